@@ -1,0 +1,52 @@
+package dev.baton.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.bench.locks.HeldSuite;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+
+/** Runs real contenders for a moment, to see that they work and exclude. It judges no speed. */
+@Execution(ExecutionMode.CONCURRENT)
+class SmokeTest {
+
+    @Test
+    void everyExclusiveLockYieldsARow() {
+        assertThat(run(Bench.suites(), "lock", "-wsolo,spread-async"))
+                .contains("| solo | baton-close-async", "| solo | setnx", "| spread-async | redisson")
+                .contains("baton over redisson | at least 0.9x");
+    }
+
+    @Test
+    void everyLockKindYieldsARow() {
+        assertThat(run(Bench.suites(), "kinds", "-cbaton-fair,baton-read-write,baton-all,baton-semaphore"))
+                .contains("| fair |", "| read-mostly |", "| transfer |", "| semaphore |");
+    }
+
+    @Test
+    void separateJvmsYieldARow() {
+        assertThat(run(Bench.suites(), "jvms", "-wduel", "-cbaton")).containsPattern("\\| duel \\| baton . \\| \\d");
+    }
+
+    @Test
+    void heldLocksAreCountedAfterTheirFirstLeaseHasPassed() {
+        assertThat(run(List.of(HeldSuite.of(10, 200, Duration.ofSeconds(2))), "-cbaton-200"))
+                .contains("| Locks lost | baton-200 | at most 0 | 0 | met |");
+    }
+
+    private static String run(List<Suite> suites, String... choice) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        String[] args = (String.join(" ", choice) + " --warmup=0 -r1 -s0.1").split(" ", -1);
+
+        int status = Bench.run(suites, new PrintWriter(out, true), new PrintWriter(err, true), args);
+
+        assertThat(status).as("%s%s", out, err).isZero();
+        return out.toString();
+    }
+}
