@@ -58,10 +58,12 @@ final class OwnedProcess {
     }
 
     void send(String line) {
-        Unchecked.run(() -> {
+        try {
             process.getOutputStream().write((line + "\n").getBytes(UTF_8));
             process.getOutputStream().flush();
-        });
+        } catch (IOException e) {
+            throw failure("takes no more input (" + e.getMessage() + ")");
+        }
     }
 
     /** Consumes output up to and including the first line that matches. */

@@ -67,6 +67,7 @@ class ChildJvmTest {
             child.send("fail");
             assertThatThrownBy(() -> child.awaitLine("echo")).hasMessageContainingAll("ended before", "told to fail");
             assertThat(child.awaitExit()).isEqualTo(1);
+            assertThatThrownBy(() -> child.send("more")).hasMessageContainingAll("no more input", "told to fail");
         }
     }
 
