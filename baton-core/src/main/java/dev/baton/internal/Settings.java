@@ -1,0 +1,20 @@
+package dev.baton.internal;
+
+import dev.baton.internal.redis.RedisAddress;
+import io.lettuce.core.SslOptions;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** The builder's values, validated. */
+public record Settings(
+        @Nullable RedisAddress address,
+        SslOptions ssl,
+        Duration lease,
+        Duration commandTimeout,
+        Duration holdWarning,
+        @Nullable Duration maxHold,
+        Duration shutdownTimeout,
+        String keyPrefix,
+        String application,
+        @Nullable Integer replicaAcks,
+        boolean failFast) {}

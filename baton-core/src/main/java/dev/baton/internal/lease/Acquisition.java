@@ -1,0 +1,128 @@
+package dev.baton.internal.lease;
+
+import dev.baton.Lease;
+import dev.baton.LockInterruptedException;
+import dev.baton.spi.LockRequest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Claims names one after another under one deadline, and ends with all of them or none. */
+final class Acquisition {
+
+    private final DefaultLock lock;
+    private final LeaseRuntime runtime;
+    private final List<String> names;
+    private final String label;
+    private final boolean singleAttempt;
+    private final long deadline;
+    private final List<Claim> granted;
+    private final CompletableFuture<List<Claim>> result = new CompletableFuture<>();
+    private volatile @Nullable Claim current;
+    private volatile boolean givenUp;
+
+    private Acquisition(DefaultLock lock, List<String> names, long maxWaitNanos) {
+        this.lock = lock;
+        this.runtime = lock.runtime;
+        this.names = names;
+        this.label = lock.holderLabel();
+        this.singleAttempt = maxWaitNanos == 0;
+        this.deadline = System.nanoTime() + (singleAttempt ? runtime.commandTimeoutNanos : maxWaitNanos);
+        this.granted = new ArrayList<>(names.size());
+    }
+
+    /** Blocks until every name is claimed. */
+    static List<Claim> await(DefaultLock lock, List<String> names, long maxWaitNanos, boolean interruptible) {
+        if (interruptible && Thread.currentThread().isInterrupted()) {
+            throw new LockInterruptedException(lock.name());
+        }
+        Acquisition acquisition = new Acquisition(lock, names, maxWaitNanos);
+        acquisition.claimNext();
+        try {
+            boolean inTime = interruptible
+                    ? Waits.completes(acquisition.result, acquisition.nanosLeft())
+                    : Waits.completesUninterruptibly(acquisition.result, acquisition.nanosLeft());
+            if (!inTime) {
+                acquisition.giveUp();
+            }
+        } catch (InterruptedException e) {
+            acquisition.giveUp();
+            var unused = acquisition.result.thenAccept(Acquisition::releaseAll);
+            Thread.currentThread().interrupt();
+            throw new LockInterruptedException(lock.name());
+        }
+        return Waits.result(acquisition.result);
+    }
+
+    /** Returns the future that the user sees. */
+    static CompletableFuture<Lease> start(DefaultLock lock, long maxWaitNanos) {
+        Acquisition acquisition = new Acquisition(lock, lock.names, maxWaitNanos);
+        Threads threads = lock.runtime.threads;
+        CompletableFuture<Lease> lease = new CompletableFuture<>();
+        Future<?> timeout =
+                threads.timer().schedule(acquisition::giveUp, acquisition.nanosLeft(), TimeUnit.NANOSECONDS);
+        var unusedDelivery = acquisition.result.whenComplete((claims, failure) -> {
+            timeout.cancel(false);
+            threads.callback(() -> {
+                if (failure != null) {
+                    lease.completeExceptionally(failure);
+                } else if (!lease.complete(new DefaultLease(lock.runtime, claims))) {
+                    releaseAll(claims);
+                }
+            });
+        });
+        var unusedWithdrawal = lease.whenComplete((value, failure) -> {
+            if (!acquisition.result.isDone()) {
+                acquisition.giveUp();
+            }
+        });
+        acquisition.claimNext();
+        return lease;
+    }
+
+    private void claimNext() {
+        long wait = singleAttempt ? 0 : Math.max(1, nanosLeft());
+        Claim claim =
+                new Claim(runtime, new LockRequest(names.get(granted.size()), lock.mode, lock.permits, wait, label));
+        current = claim;
+        CompletableFuture<Void> outcome = claim.start();
+        if (givenUp) {
+            claim.giveUp();
+        }
+        var unused = outcome.whenComplete((done, failure) -> {
+            if (failure != null) {
+                releaseAll(granted);
+                result.completeExceptionally(failure);
+                return;
+            }
+            granted.add(claim);
+            if (granted.size() == names.size()) {
+                result.complete(granted);
+            } else {
+                claimNext();
+            }
+        });
+    }
+
+    private void giveUp() {
+        givenUp = true;
+        Claim claim = current;
+        if (claim != null) {
+            claim.giveUp();
+        }
+    }
+
+    private long nanosLeft() {
+        return deadline - System.nanoTime();
+    }
+
+    private static void releaseAll(List<Claim> claims) {
+        for (Claim claim : claims) {
+            var unused = claim.close(Duration.ZERO);
+        }
+    }
+}

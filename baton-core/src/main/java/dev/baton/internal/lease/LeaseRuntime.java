@@ -1,0 +1,41 @@
+package dev.baton.internal.lease;
+
+import dev.baton.internal.Settings;
+import dev.baton.spi.LockEngine;
+import dev.baton.spi.ScopeHooks;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** What all locks of one Baton share. */
+public final class LeaseRuntime implements AutoCloseable {
+
+    final LockEngine engine;
+    final Threads threads;
+    final Supplier<ScopeHooks> scopeHooks;
+    final OpenClaims openClaims;
+    final long commandTimeoutNanos;
+    private final long shutdownTimeoutNanos;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    public LeaseRuntime(LockEngine engine, Settings settings, Threads threads, Supplier<ScopeHooks> scopeHooks) {
+        this.engine = engine;
+        this.threads = threads;
+        this.scopeHooks = scopeHooks;
+        this.openClaims = new OpenClaims(settings.holdWarning(), settings.maxHold(), threads.timer());
+        this.commandTimeoutNanos = settings.commandTimeout().toNanos();
+        this.shutdownTimeoutNanos = settings.shutdownTimeout().toNanos();
+    }
+
+    boolean isClosed() {
+        return closed.get();
+    }
+
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            openClaims.drain(shutdownTimeoutNanos);
+            engine.close();
+            threads.close();
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.baton.internal.redis;
+
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.pubsub.RedisPubSubListener;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+
+/** One Redis server: a connection for commands and one for subscriptions. */
+final class Node {
+
+    final Redial<StatefulRedisConnection<byte[], byte[]>> commands;
+    final Redial<StatefulRedisPubSubConnection<String, String>> subscriber;
+
+    Node(Dialer dialer, RedisURI uri, RedisPubSubListener<String, String> listener) {
+        commands = dialer.commands(uri);
+        subscriber = new Redial<>(() -> dialer.subscriber(uri).thenApply(connection -> {
+            connection.addListener(listener);
+            return connection;
+        }));
+    }
+
+    void hangUp() {
+        commands.hangUp();
+        subscriber.hangUp();
+    }
+
+    void close() {
+        commands.close();
+        subscriber.close();
+    }
+}
