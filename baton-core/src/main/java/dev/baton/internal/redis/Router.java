@@ -62,7 +62,7 @@ final class Router {
         }
         var unused = discovery.discover().thenAccept(this::adopt).whenComplete((done, failure) -> {
             if (failure == null) {
-                started.complete(done);
+                started.complete(null);
             } else {
                 started.completeExceptionally(failure);
             }
