@@ -1,0 +1,95 @@
+package dev.baton.spring.internal.config;
+
+import dev.baton.Baton;
+import dev.baton.BatonBuilder;
+import dev.baton.spring.BatonCustomizer;
+import dev.baton.spring.DistributedLock;
+import dev.baton.spring.internal.lock.LockAdvice;
+import dev.baton.spring.internal.method.MethodAdvisingPostProcessor;
+import dev.baton.spring.internal.tx.ManagerFinder;
+import dev.baton.spring.internal.tx.SqlFence;
+import dev.baton.spring.internal.tx.TransactionRules;
+import java.time.Clock;
+import java.time.Duration;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
+
+/** Gives an application a {@link Baton}, the annotations and the commit guard. */
+@AutoConfiguration
+@EnableConfigurationProperties(BatonProperties.class)
+public final class BatonAutoConfiguration {
+
+    private static final int LOCK_ORDER = Ordered.LOWEST_PRECEDENCE - 100;
+
+    @Bean
+    @Lazy(false) // A bad setting fails start-up, also with lazy initialization.
+    @ConditionalOnMissingBean
+    Baton baton(
+            BatonProperties properties,
+            TransactionRules rules,
+            Environment environment,
+            ConfigurableListableBeanFactory beans,
+            ObjectProvider<BatonCustomizer> customizers) {
+        BatonBuilder builder = Baton.builder()
+                .application(environment.getProperty("spring.application.name", "application"))
+                .scopeHooks(() -> rules.hooks(false, Duration.ZERO));
+        if (properties.url() == null) {
+            RedisSettings redis = RedisSettings.bind(environment);
+            ConnectionDetailsBean.find(beans, beans.getBeanClassLoader())
+                    .ifPresentOrElse(
+                            details -> details.applyTo(builder, redis),
+                            () -> redis.applyTo(builder, redis.sslBundle(() -> beans.getBean(SslBundles.class))));
+        }
+        properties.applyTo(builder);
+        customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+        return builder.build();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static TransactionRules batonTransactionGuard(BatonProperties properties, ConfigurableListableBeanFactory beans) {
+        BatonProperties.Fence fence = properties.fence();
+        if (fence.enabled()
+                && !ClassUtils.isPresent("org.springframework.jdbc.core.JdbcTemplate", beans.getBeanClassLoader())) {
+            throw new IllegalStateException("baton.fence.enabled needs spring-jdbc and a SQL database");
+        }
+        return new TransactionRules(
+                properties.transactions().join(),
+                fence.enabled() ? new SqlFence(fence.createTable(), fence.retention(), Clock.systemUTC()) : null);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ManagerFinder batonManagerFinder(
+            ObjectProvider<TransactionRules> rules, ConfigurableListableBeanFactory beans) {
+        return new ManagerFinder(rules::getObject, beans);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static MethodAdvisingPostProcessor<DistributedLock> batonLockPostProcessor(ConfigurableListableBeanFactory beans) {
+        return new MethodAdvisingPostProcessor<>(
+                DistributedLock.class,
+                LOCK_ORDER,
+                beans,
+                method -> LockAdvice.of(
+                        method, beans.getBean(BatonProperties.class).maxWait(), beans.getBean(TransactionRules.class)));
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ShutdownOrder batonShutdownOrder(ConfigurableListableBeanFactory beans) {
+        return new ShutdownOrder(beans);
+    }
+}

@@ -1,0 +1,5 @@
+/** Settings and auto-configuration. */
+@NullMarked
+package dev.baton.spring.internal.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The advice behind {@code @DistributedLock}. */
+@NullMarked
+package dev.baton.spring.internal.lock;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,17 @@
+package dev.baton.spring;
+
+import dev.baton.test.DatabaseServer;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+
+class MariaDbTest extends DatabaseContract {
+
+    @AutoClose
+    private static DatabaseServer server;
+
+    @Override
+    List<String> newDatabase() {
+        server = DatabaseServer.mariaDb();
+        return settings(server);
+    }
+}
