@@ -59,7 +59,7 @@ public final class Bench implements Callable<Integer> {
     private int repeats = 3;
 
     @Option(names = "--warmup", description = "Most seconds of warm-up per contender; it ends when the JIT is quiet.")
-    private double warmup = 30;
+    private double warmup = 60;
 
     @Option(
             names = {"-l", "--list"},

@@ -51,7 +51,8 @@ record Report(Suite suite, List<Row> rows, PrintWriter out) {
             printLine(cells);
         }
         if (rows.stream().anyMatch(row -> row.stillCompiling)) {
-            out.println("\n† The warm-up ended before the JIT compiler went quiet.");
+            out.println(
+                    "\n† The warm-up ended before the JIT compiler went quiet, so the figure may be unfair. Raise --warmup.");
         }
         for (Row row : rows) {
             if (row.failure != null) {
@@ -80,15 +81,17 @@ record Report(Suite suite, List<Row> rows, PrintWriter out) {
 
     /** Is empty if one of the target's contenders was not chosen for this run. */
     private Optional<List<String>> judge(Target target) {
-        List<Double> medians = target.contenders().stream()
+        List<Row> judged = target.contenders().stream()
                 .flatMap(name -> rows.stream()
                         .filter(row -> row.workload.name().equals(target.workload())
                                 && row.contender.name().equals(name)))
-                .map(row -> row.median(target.metric()))
                 .toList();
-        if (medians.size() < target.contenders().size()) {
+        if (judged.size() < target.contenders().size()) {
             return Optional.empty();
         }
+        List<Double> medians =
+                judged.stream().map(row -> row.median(target.metric())).toList();
+        String caveat = judged.stream().anyMatch(row -> row.stillCompiling) ? " †" : "";
         boolean ratio = target.peer() != null;
         double value = ratio ? medians.get(0) / medians.get(1) : medians.get(0);
         String unit = ratio ? "x" : "";
@@ -98,7 +101,7 @@ record Report(Suite suite, List<Row> rows, PrintWriter out) {
                 String.join(" over ", target.contenders()),
                 (target.lowerBound() ? "at least " : "at most ") + number(target.bound()) + unit,
                 Double.isFinite(value) ? number(value) + unit : "-",
-                Double.isFinite(value) && target.isMetBy(value) ? "met" : "**missed**"));
+                (Double.isFinite(value) && target.isMetBy(value) ? "met" : "**missed**") + caveat));
     }
 
     private void printHeader(List<String> cells) {

@@ -35,9 +35,9 @@ class BenchTest {
         assertThat(events).containsExactly("a", "b", "b", "a", "a", "b", "closed b", "closed a");
         assertThat(out.toString())
                 .contains("| 4,000 (3,000 to 9,000) |")
-                .contains("| a over b | at least 4x | 4x | met |")
-                .contains("| a over b | at least 4.1x | 4x | **missed** |")
-                .contains("| b | at most 999 | 1,000 | **missed** |");
+                .contains("| a over b | at least 4x | 4x | met † |")
+                .contains("| a over b | at least 4.1x | 4x | **missed** † |")
+                .contains("| b | at most 999 | 1,000 | **missed** † |");
     }
 
     @Test
@@ -64,7 +64,7 @@ class BenchTest {
 
         assertThat(run(suite, "--warmup=0", "-r1", "-s10")).isEqualTo(1);
 
-        assertThat(out.toString()).contains("no-lock FAILED", "Exclusion broken", "| - | **missed** |");
+        assertThat(out.toString()).contains("no-lock FAILED", "Exclusion broken", "| - | **missed**");
     }
 
     @Test
