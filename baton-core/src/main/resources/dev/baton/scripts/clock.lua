@@ -1,8 +1,12 @@
--- Redis's clock, read once. Every deadline in Redis is in these milliseconds.
+-- Redis's clock as the script starts. Every deadline in Redis is in these milliseconds.
 -- Lua's own number-to-text rounds to 14 digits, so tokens go through `digits`.
 
-local time = redis.call('TIME')
-local nowMicros = time[1] * 1000000 + time[2]
+local function readMicros()
+  local time = redis.call('TIME')
+  return time[1] * 1000000 + time[2]
+end
+
+local nowMicros = readMicros()
 local now = math.floor(nowMicros / 1000)
 
 local function digits(number)

@@ -32,10 +32,12 @@ local function load(key, plain, id)
     local ttl = redis.call('PTTL', key)
     if not holder or ttl < 0 then error(FOREIGN, 0) end
     token, since = tonumber(token), tonumber(since)
-    local lock = newLock(key, 0, EXCLUSIVE, 1, 0, NONE, NONE, token, now + ttl, 0, label, since)
+    -- Not from `now`: before Redis 7.2 a TTL runs on during a script, so a stall would end the hold early.
+    local deadline = math.floor(readMicros() / 1000) + ttl
+    local lock = newLock(key, 0, EXCLUSIVE, 1, 0, NONE, NONE, token, deadline, 0, label, since)
     lock.wasPlain = true
     lock.entries[id] = false
-    lock.entries[holder] = newEntry(EXCLUSIVE, now + ttl, token, 0, since, label)
+    lock.entries[holder] = newEntry(EXCLUSIVE, deadline, token, 0, since, label)
     lock.changed[holder] = true
     return lock
   end
