@@ -2,6 +2,7 @@ package dev.baton.internal.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.baton.internal.lease.Waits;
 import dev.baton.internal.redis.Batcher;
 import dev.baton.internal.redis.RedisLink;
 import dev.baton.internal.redis.Topic;
@@ -11,9 +12,12 @@ import dev.baton.spi.LockMode;
 import dev.baton.spi.LockRequest;
 import java.security.SecureRandom;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -69,8 +73,13 @@ public final class NativeEngine implements LockEngine {
         }
     }
 
+    /** Lets withdrawals reach Redis first: a place or a grant left there would stall other processes. */
     @Override
     public void close() {
+        List<CompletableFuture<Void>> releases = new ArrayList<>();
+        tickets.values().forEach(ticket -> ticket.queue.locked(() -> ticket.collectRelease(releases)));
+        Waits.completesUninterruptibly(
+                CompletableFuture.allOf(releases.toArray(CompletableFuture<?>[]::new)), timing.waiterLife / 2);
         ticks.cancel(false);
         link.close();
     }

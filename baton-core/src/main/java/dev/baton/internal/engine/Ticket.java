@@ -124,6 +124,14 @@ final class Ticket {
         contactSoon();
     }
 
+    /** Adds the outcome of this ticket's release, if one is under way. */
+    void collectRelease(List<CompletableFuture<Void>> releases) {
+        if (state == State.CLOSING) {
+            released = released != null ? released : new CompletableFuture<>();
+            releases.add(released);
+        }
+    }
+
     /** Sends the operation that the state calls for, unless one is in flight. */
     void contact() {
         if (inFlight || state == State.LOST || state == State.DONE) {
@@ -203,11 +211,10 @@ final class Ticket {
         if (state != State.WAITING) {
             return;
         }
+        nextContactAt = lastSentAt + timing.heartbeat;
         if (queue.singleAttempt) {
             finish();
-        } else if (queue.engine.getsPushes(queue.lane)) {
-            nextContactAt = lastSentAt + timing.heartbeat;
-        } else {
+        } else if (!queue.engine.getsPushes(queue.lane)) {
             long delay = timing.pollDelay(System.nanoTime() - createdAt);
             queue.later(() -> {
                 var unused = queue.engine.timer.schedule(() -> queue.locked(this::poll), delay, NANOSECONDS);
