@@ -2,6 +2,7 @@ package dev.baton.spi;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An engine's grant of one name, renewed until it is released or lost. Its futures fail with {@code LockLostException}
@@ -10,6 +11,11 @@ import java.util.concurrent.CompletableFuture;
 public interface Hold {
 
     long token();
+
+    /** Describes the last holder that was in this one's way; null if the name was free, or the engine cannot tell. */
+    default @Nullable String waitedFor() {
+        return null;
+    }
 
     /** Answers with no round trip. Once false, it stays false. */
     boolean isHeld();

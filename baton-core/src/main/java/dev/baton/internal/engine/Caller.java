@@ -20,6 +20,7 @@ final class Caller implements Attempt, Hold {
     private final Consumer<String> onLoss;
     private final CompletableFuture<Hold> result = new CompletableFuture<>();
     private long token;
+    private @Nullable String waitedFor;
     private volatile @Nullable String lossReason;
 
     /** The ticket through which this caller holds the lock; null before and after. */
@@ -44,6 +45,11 @@ final class Caller implements Attempt, Hold {
     @Override
     public long token() {
         return token;
+    }
+
+    @Override
+    public @Nullable String waitedFor() {
+        return waitedFor;
     }
 
     @Override
@@ -83,8 +89,9 @@ final class Caller implements Attempt, Hold {
         return released;
     }
 
-    void enter(Ticket ticket, long token) {
+    void enter(Ticket ticket, long token, @Nullable String waitedFor) {
         this.token = token;
+        this.waitedFor = waitedFor;
         this.ticket = ticket;
         queue.later(() -> result.complete(this));
     }

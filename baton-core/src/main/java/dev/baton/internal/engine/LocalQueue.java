@@ -109,7 +109,7 @@ final class LocalQueue {
         Caller leaving = requireNonNull(holder);
         long now = System.nanoTime();
         if (!waiting.isEmpty() && delayNanos == 0 && now - turnEndsAt < 0 && current.canPass()) {
-            enterNext(current, current.pass(), now);
+            enterNext(current, current.pass(), now, leaving.request.label());
             released.complete(null);
             return;
         }
@@ -135,8 +135,8 @@ final class LocalQueue {
 
     void onGranted(Ticket granted, long token, long now) {
         turnEndsAt = now + TURN_NANOS;
+        enterNext(granted, token, now, rivals != null ? rivals.holder() : null);
         rivals = null;
-        enterNext(granted, token, now);
     }
 
     void onBusy(Rivals seen) {
@@ -165,12 +165,12 @@ final class LocalQueue {
                 "Lock '" + name + "' is unavailable: Redis failed: " + RedisErrors.describe(cause), cause);
     }
 
-    private void enterNext(Ticket through, long token, long now) {
+    private void enterNext(Ticket through, long token, long now, @Nullable String waitedFor) {
         Caller next = waiting.iterator().next();
         waiting.remove(next);
         holder = next;
         holderSince = now;
-        next.enter(through, token);
+        next.enter(through, token, waitedFor);
     }
 
     private void takeTicketOrRetire() {

@@ -1,7 +1,9 @@
 package dev.baton.internal.lease;
 
 import dev.baton.Lease;
+import dev.baton.LockBusyException;
 import dev.baton.LockInterruptedException;
+import dev.baton.LockUnavailableException;
 import dev.baton.spi.LockRequest;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Claims names one after another under one deadline, and ends with all of them or none. */
 final class Acquisition {
+
+    private static final long TIME_TO_ANSWER = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final DefaultLock lock;
     private final LeaseRuntime runtime;
@@ -85,9 +89,10 @@ final class Acquisition {
     }
 
     private void claimNext() {
-        long wait = singleAttempt ? 0 : Math.max(1, nanosLeft());
-        Claim claim =
-                new Claim(runtime, new LockRequest(names.get(granted.size()), lock.mode, lock.permits, wait, label));
+        long now = System.nanoTime();
+        long wait = singleAttempt ? 0 : Math.max(1, deadline - now);
+        Claim claim = new Claim(
+                runtime, new LockRequest(names.get(granted.size()), lock.mode, lock.permits, wait, label), now);
         current = claim;
         CompletableFuture<Void> outcome = claim.start();
         if (givenUp) {
@@ -96,16 +101,36 @@ final class Acquisition {
         var unused = outcome.whenComplete((done, failure) -> {
             if (failure != null) {
                 releaseAll(granted);
-                result.completeExceptionally(failure);
+                result.completeExceptionally(blame(claim, failure));
                 return;
             }
             granted.add(claim);
-            if (granted.size() == names.size()) {
+            if (granted.size() < names.size()) {
+                claimNext();
+            } else if (names.size() == 1 || granted.stream().allMatch(Claim::isHeld)) {
                 result.complete(granted);
             } else {
+                // An earlier name was lost during the wait for a later one. Only starting over keeps the order.
+                releaseAll(granted);
+                granted.clear();
                 claimNext();
             }
         });
+    }
+
+    /** Redis is not at fault if the holder of an earlier name left it no time to answer for this one. */
+    private Throwable blame(Claim failed, Throwable failure) {
+        long left = deadline - failed.askedAt;
+        boolean unanswered = failure instanceof LockUnavailableException && failure.getCause() == null;
+        if (unanswered && left < TIME_TO_ANSWER && !runtime.isClosed()) {
+            for (Claim earlier : granted) {
+                String holder = earlier.waitedFor();
+                if (holder != null && earlier.waitedNanos() > left) {
+                    return new LockBusyException(earlier.name(), holder, Duration.ofNanos(earlier.waitedNanos()), 0);
+                }
+            }
+        }
+        return failure;
     }
 
     private void giveUp() {

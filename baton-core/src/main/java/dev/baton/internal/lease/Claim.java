@@ -21,6 +21,7 @@ final class Claim {
     private static final System.Logger LOG = System.getLogger("dev.baton.Lease");
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
+    final long askedAt;
     private final LeaseRuntime runtime;
     private final LockRequest request;
     private volatile @Nullable Attempt attempt;
@@ -35,7 +36,8 @@ final class Claim {
     private boolean released;
     private @Nullable List<Runnable> lossCallbacks;
 
-    Claim(LeaseRuntime runtime, LockRequest request) {
+    Claim(LeaseRuntime runtime, LockRequest request, long askedAt) {
+        this.askedAt = askedAt;
         this.runtime = runtime;
         this.request = request;
     }
@@ -92,6 +94,16 @@ final class Claim {
 
     long token() {
         return requireNonNull(hold).token();
+    }
+
+    @Nullable
+    String waitedFor() {
+        return requireNonNull(hold).waitedFor();
+    }
+
+    /** Returns how long the granted claim had to wait. */
+    long waitedNanos() {
+        return grantedAt - askedAt;
     }
 
     boolean isHeld() {

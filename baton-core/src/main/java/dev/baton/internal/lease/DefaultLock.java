@@ -123,6 +123,9 @@ public final class DefaultLock implements ScopedLock {
         claims.sort(Comparator.comparing(Claim::name));
         Scope scope = ThreadScopes.add(new Scope(this, new DefaultLease(runtime, claims), hooks, true));
         try {
+            if (missing.size() < names.size()) {
+                claims.forEach(DefaultLock::requireHeld); // A name to re-enter may have been lost during the wait.
+            }
             hooks.afterAcquire(scope);
         } catch (Throwable failure) {
             scope.exitAfter(failure);
@@ -131,10 +134,14 @@ public final class DefaultLock implements ScopedLock {
         return scope;
     }
 
-    private Claim reentered(Claim held) {
-        if (!held.isHeld()) {
-            throw held.lost();
+    private static void requireHeld(Claim claim) {
+        if (!claim.isHeld()) {
+            throw claim.lost();
         }
+    }
+
+    private Claim reentered(Claim held) {
+        requireHeld(held);
         if (held.permits() != permits) {
             throw LockNames.kindConflict(held.name(), held.permits(), permits);
         }
