@@ -154,16 +154,23 @@ final class Claim {
     }
 
     /** Reports the loss. The engine keeps others out until the claim is closed or its last renewal runs out. */
-    void lose(String reason) {
+    private void lose(String reason) {
         if (markLost(reason)) {
             runtime.openClaims.remove(this);
             runtime.threads.signal(this::signalLoss);
         }
     }
 
-    /** Reports the loss, and then lets others in. */
+    /** Like {@link #lose}, for a claim that is still open: a closed one was valid to its end. */
+    void abandon(String reason) {
+        if (markLostIfOpen(reason)) {
+            runtime.threads.signal(this::signalLoss);
+        }
+    }
+
+    /** Reports the loss of an open claim, and then lets others in. */
     void end(String reason) {
-        if (markLost(reason)) {
+        if (markLostIfOpen(reason)) {
             runtime.threads.signal(() -> {
                 signalLoss();
                 var unused = release(Duration.ZERO);
@@ -204,6 +211,10 @@ final class Claim {
         });
     }
 
+    private synchronized boolean markLostIfOpen(String reason) {
+        return !closed && markLost(reason);
+    }
+
     private synchronized boolean markLost(String reason) {
         if (lossReason != null) {
             return false;
@@ -217,13 +228,13 @@ final class Claim {
         if (lossCallbacks != null) {
             lossCallbacks.forEach(this::runLogged);
         }
-        LOG.log(WARNING, () -> "Lock '" + name() + "', held by " + label() + ", was lost: " + lossReason);
+        runtime.threads.warn(LOG, () -> "Lock '" + name() + "', held by " + label() + ", was lost: " + lossReason);
     }
 
     private void runLogged(Runnable callback) {
         try {
             callback.run();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             LOG.log(WARNING, "An onLost callback of lock '" + name() + "' failed", e);
         }
     }

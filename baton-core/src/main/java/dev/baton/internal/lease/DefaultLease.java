@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.baton.Lease;
 import dev.baton.LockInterruptedException;
+import dev.baton.LockLostException;
 import dev.baton.LockUnavailableException;
 import java.time.Duration;
 import java.util.List;
@@ -90,10 +91,7 @@ final class DefaultLease implements Lease {
     @Override
     public void closeAfter(Duration delay) {
         Duration bounded = Duration.ofNanos(Waits.nanos("delay", delay));
-        CompletableFuture<Void> released = forAll(claim -> claim.close(bounded));
-        if (Waits.completesUninterruptibly(released, runtime.commandTimeoutNanos)) {
-            Waits.result(released);
-        }
+        awaitRelease(forAll(claim -> claim.close(bounded)));
     }
 
     @Override
@@ -127,6 +125,20 @@ final class DefaultLease implements Lease {
             }
         }
         return null;
+    }
+
+    /** Downgrades as a form of release, which only a loss fails: the engine keeps trying after any other failure. */
+    void releaseWriteSide() {
+        awaitRelease(forAll(claim -> claim.downgrade()
+                .exceptionallyCompose(failure -> Waits.unwrapped(failure) instanceof LockLostException
+                        ? CompletableFuture.failedFuture(failure)
+                        : CompletableFuture.completedFuture(null))));
+    }
+
+    private void awaitRelease(CompletableFuture<Void> released) {
+        if (Waits.completesUninterruptibly(released, runtime.commandTimeoutNanos)) {
+            Waits.result(released);
+        }
     }
 
     private void confirm(Function<Claim, CompletableFuture<Void>> step) {

@@ -99,6 +99,9 @@ public final class DefaultLock implements ScopedLock {
 
     String holderLabel() {
         String text = label != null ? label : Thread.currentThread().getName();
+        if (text.isEmpty()) { // Virtual threads have no name.
+            return "thread #" + Thread.currentThread().getId();
+        }
         return text.length() > MAX_LABEL_LENGTH ? text.substring(0, MAX_LABEL_LENGTH) : text;
     }
 

@@ -85,6 +85,7 @@ final class JavaLockView implements Lock {
     private boolean isSameLock(DefaultLock other) {
         return other.runtime == lock.runtime
                 && other.names.equals(lock.names)
+                && other.permits == lock.permits
                 && other.mode.isExclusive() == lock.mode.isExclusive();
     }
 }

@@ -21,7 +21,7 @@ public final class LeaseRuntime implements AutoCloseable {
         this.engine = engine;
         this.threads = threads;
         this.scopeHooks = scopeHooks;
-        this.openClaims = new OpenClaims(settings.holdWarning(), settings.maxHold(), threads.timer());
+        this.openClaims = new OpenClaims(settings.holdWarning(), settings.maxHold(), threads);
         this.commandTimeoutNanos = settings.commandTimeout().toNanos();
         this.shutdownTimeoutNanos = settings.shutdownTimeout().toNanos();
     }

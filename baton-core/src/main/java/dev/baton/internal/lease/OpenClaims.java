@@ -1,12 +1,9 @@
 package dev.baton.internal.lease;
 
-import static java.lang.System.Logger.Level.WARNING;
-
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +13,18 @@ final class OpenClaims {
     private static final System.Logger LOG = System.getLogger("dev.baton.Lease");
 
     private final Set<Claim> claims = ConcurrentHashMap.newKeySet();
+    private final Threads threads;
     private final Duration holdWarning;
     private final @Nullable Duration maxHold;
     private volatile @Nullable CompletableFuture<Void> drained;
 
-    OpenClaims(Duration holdWarning, @Nullable Duration maxHold, ScheduledExecutorService timer) {
+    OpenClaims(Duration holdWarning, @Nullable Duration maxHold, Threads threads) {
+        this.threads = threads;
         this.holdWarning = holdWarning;
         this.maxHold = maxHold;
         long shortest = Math.min(holdWarning.toMillis(), maxHold == null ? Long.MAX_VALUE : maxHold.toMillis());
         long period = Math.min(1000, shortest / 10);
-        var unused = timer.scheduleWithFixedDelay(this::checkAges, period, period, TimeUnit.MILLISECONDS);
+        var unused = threads.timer().scheduleWithFixedDelay(this::checkAges, period, period, TimeUnit.MILLISECONDS);
     }
 
     void add(Claim claim) {
@@ -46,7 +45,7 @@ final class OpenClaims {
         drained = waiting;
         claims.forEach(Claim::giveUp);
         if (!claims.isEmpty() && !Waits.completesUninterruptibly(waiting, timeoutNanos)) {
-            claims.forEach(claim -> claim.lose("Baton was closed while the lease was open"));
+            claims.forEach(claim -> claim.abandon("Baton was closed while the lease was open"));
         }
     }
 
@@ -57,8 +56,8 @@ final class OpenClaims {
             if (maxHold != null && heldNanos > maxHold.toNanos()) {
                 claim.end("it was open for longer than the maximum hold of " + maxHold.toMillis() + " ms");
             } else if (heldNanos > holdWarning.toNanos() && claim.markWarned()) {
-                LOG.log(
-                        WARNING,
+                threads.warn(
+                        LOG,
                         () -> "Lock '" + claim.name() + "' has been held by " + claim.label() + " for "
                                 + TimeUnit.NANOSECONDS.toMillis(heldNanos) + " ms. Was its lease never closed?");
             }

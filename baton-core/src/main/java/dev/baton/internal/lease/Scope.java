@@ -72,7 +72,7 @@ final class Scope implements LockScope {
         }
         try {
             if (!onlyRead.isEmpty()) {
-                new DefaultLease(lease.runtime, onlyRead).downgrade();
+                new DefaultLease(lease.runtime, onlyRead).releaseWriteSide();
             }
         } finally {
             new DefaultLease(lease.runtime, unused).close();

@@ -8,6 +8,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,7 @@ public final class Threads implements AutoCloseable {
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(
             1, new DefaultThreadFactory("baton-timer", true), new ThreadPoolExecutor.DiscardPolicy());
     private final Executor signals = pool("baton-signal", 4);
+    private final Executor warnings = pool("baton-log", 1);
     private final Executor callbacks;
 
     public Threads(@Nullable Executor callbacks) {
@@ -42,6 +44,11 @@ public final class Threads implements AutoCloseable {
     /** Runs loss signals, which must not queue behind callbacks that block. */
     void signal(Runnable task) {
         signals.execute(task);
+    }
+
+    /** Logs on a thread of its own, so that a slow log holds up neither renewals nor loss signals. */
+    void warn(System.Logger log, Supplier<String> message) {
+        warnings.execute(() -> log.log(System.Logger.Level.WARNING, message));
     }
 
     @Override
