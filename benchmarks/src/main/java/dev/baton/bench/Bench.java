@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.bench.locks.HeldSuite;
 import dev.baton.bench.locks.LockSuites;
+import dev.baton.bench.spring.SpringSuite;
 import dev.baton.test.RedisServer;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -85,7 +86,12 @@ public final class Bench implements Callable<Integer> {
     }
 
     static List<Suite> suites() {
-        return List.of(LockSuites.exclusive(), LockSuites.kinds(), LockSuites.separateJvms(), HeldSuite.standard());
+        return List.of(
+                LockSuites.exclusive(),
+                LockSuites.kinds(),
+                LockSuites.separateJvms(),
+                HeldSuite.standard(),
+                SpringSuite.standard());
     }
 
     public static void main(String[] args) {
