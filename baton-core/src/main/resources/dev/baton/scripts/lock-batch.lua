@@ -100,10 +100,9 @@ local function release(key, id)
   end
   local lock = open(key, id)
   local entry = lock.entries[id]
-  if entry then
-    remove(lock, id, entry)
-    commit(lock, handOff(lock, leastToken), true)
-  end
+  if entry then remove(lock, id, entry) end
+  local granted = handOff(lock, leastToken)
+  if entry or #granted > 0 or isIdle(lock) then commit(lock, granted, true) end
   return DONE
 end
 
