@@ -105,6 +105,11 @@ public final class NativeEngine implements LockEngine {
         queues.remove(queue.name, queue);
     }
 
+    /** Tells whether nothing is held, awaited or being released, and so no name takes memory. */
+    boolean isIdle() {
+        return tickets.isEmpty() && queues.isEmpty();
+    }
+
     boolean getsPushes(int lane) {
         return protocol.pushesAllowed() && grants.liveSubscription(lane) != null;
     }
