@@ -187,7 +187,7 @@ public final class RedisCluster implements AutoCloseable {
     }
 
     private boolean isFollowed(RedisServer primary) {
-        return Replication.answers(primary)
+        return primary.answers()
                 && Replication.answering(replicasOf(primary)).stream()
                         .allMatch(replica -> Replication.follows(replica, primary));
     }

@@ -104,7 +104,7 @@ public final class RedisSentinel implements AutoCloseable {
         await("the replicas to follow the primary", () -> {
             RedisServer primary = primary();
             List<RedisServer> replicas = Replication.answering(replicas());
-            return Replication.answers(primary)
+            return primary.answers()
                     && Replication.isPrimary(primary)
                     && replicas.stream().allMatch(replica -> Replication.follows(replica, primary))
                     && Replication.answering(sentinels).stream()

@@ -19,6 +19,7 @@ public final class RedisServer implements AutoCloseable {
     private final List<String> commandLine = new ArrayList<>();
     private final RedisConsole console;
     private volatile OwnedProcess process;
+    private volatile boolean paused;
 
     private RedisServer(TempFolder folder, int port, List<String> config, List<String> extraArgs) {
         this.folder = folder;
@@ -87,16 +88,19 @@ public final class RedisServer implements AutoCloseable {
 
     /** Freezes the process: connections stay open and get no answer. */
     public void pause() {
+        paused = true;
         process.signal("STOP");
     }
 
     public void resume() {
         process.signal("CONT");
+        paused = false;
     }
 
     /** Kills the process, as a crash would. */
     public synchronized void stop() {
         process.kill();
+        paused = false;
         console.disconnect();
     }
 
@@ -123,6 +127,10 @@ public final class RedisServer implements AutoCloseable {
     public synchronized void close() {
         stop();
         folder.close();
+    }
+
+    boolean answers() {
+        return isRunning() && !paused;
     }
 
     private OwnedProcess launch() {

@@ -1,10 +1,6 @@
 package dev.baton.test;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.lettuce.core.RedisException;
-import java.io.IOException;
-import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,20 +26,7 @@ final class Replication {
 
     /** Returns the servers that are neither stopped nor paused. */
     static List<RedisServer> answering(List<RedisServer> servers) {
-        return servers.stream().filter(Replication::answers).toList();
-    }
-
-    static boolean answers(RedisServer server) {
-        if (!server.isRunning()) {
-            return false;
-        }
-        try (Socket probe = new Socket(Ports.LOOPBACK, server.port())) {
-            probe.setSoTimeout(1000);
-            probe.getOutputStream().write("PING\r\n".getBytes(UTF_8));
-            return probe.getInputStream().read() >= 0;
-        } catch (IOException paused) {
-            return false;
-        }
+        return servers.stream().filter(RedisServer::answers).toList();
     }
 
     static RedisServer onPort(List<RedisServer> servers, int port) {

@@ -2,6 +2,7 @@ package dev.baton.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.bench.deployments.DeploymentSuites;
 import dev.baton.bench.locks.HeldSuite;
 import dev.baton.bench.locks.LockSuites;
 import dev.baton.bench.spring.SpringSuite;
@@ -91,6 +92,8 @@ public final class Bench implements Callable<Integer> {
                 LockSuites.kinds(),
                 LockSuites.separateJvms(),
                 HeldSuite.standard(),
+                DeploymentSuites.cluster(),
+                DeploymentSuites.acknowledgement(),
                 SpringSuite.standard());
     }
 
