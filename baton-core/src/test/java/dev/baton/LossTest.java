@@ -132,9 +132,10 @@ class LossTest extends LockFixture {
                         LockLostException.class, e -> assertThat(e.lockName()).isEqualTo(NAME));
     }
 
-    @Test
-    void everyCallbackRunsOnceOnASignalThreadWhateverTheOthersThrow() {
-        Lease lease = connect().lockAll(List.of(NAME, "other")).acquire(PATIENCE);
+    @ParameterizedTest
+    @EnumSource(names = {"EXCLUSIVE", "ALL"})
+    void everyCallbackRunsOnceOnASignalThreadWhateverTheOthersThrow(Kind kind) {
+        Lease lease = kind.of(connect()).acquire(PATIENCE);
         AtomicInteger runs = new AtomicInteger();
         CompletableFuture<String> thread = new CompletableFuture<>();
         lease.onLost(() -> {
