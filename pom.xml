@@ -21,6 +21,7 @@
   <modules>
     <module>baton-test</module>
     <module>baton-core</module>
+    <module>baton-redisson</module>
     <module>baton-spring-boot-starter</module>
     <module>campus</module>
     <module>benchmarks</module>

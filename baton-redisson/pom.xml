@@ -1,0 +1,31 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.baton</groupId>
+    <artifactId>baton-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>baton-redisson</artifactId>
+  <description>Baton's API over Redisson's locks, and the bridge from them to the native engine</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson</artifactId>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
