@@ -46,6 +46,11 @@
       <artifactId>reactor-core</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.baton</groupId>
+      <artifactId>baton-redisson</artifactId>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>dev.baton</groupId>
@@ -85,11 +90,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.redisson</groupId>
-      <artifactId>redisson</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -57,6 +57,12 @@ public final class BatonAutoConfiguration {
     }
 
     @Bean
+    @Lazy(false)
+    EngineChoice batonEngineChoice(BatonProperties properties, ConfigurableListableBeanFactory beans) {
+        return new EngineChoice(properties, beans);
+    }
+
+    @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static TransactionRules batonTransactionGuard(BatonProperties properties, ConfigurableListableBeanFactory beans) {
         BatonProperties.Fence fence = properties.fence();

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
@@ -23,6 +24,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param replicaAcks How many replicas must have a grant before it counts. Defaults to 1 on Sentinel and Cluster where
  *     the primary has replicas, and otherwise to 0.
  * @param failFast Whether start-up fails while Redis is unreachable.
+ * @param engine Whose locks to take: Baton's own, Redisson's, or both during a rolling upgrade.
  */
 @ConfigurationProperties(prefix = BatonProperties.PREFIX, ignoreUnknownFields = false)
 record BatonProperties(
@@ -37,6 +39,8 @@ record BatonProperties(
         @Nullable String application,
         @Nullable Integer replicaAcks,
         @DefaultValue("false") boolean failFast,
+        @DefaultValue("native") EngineChoice.Engine engine,
+        @DefaultValue @NestedConfigurationProperty RedissonSettings redisson,
         @DefaultValue Transactions transactions,
         @DefaultValue Fence fence) {
 
