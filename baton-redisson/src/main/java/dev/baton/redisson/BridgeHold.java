@@ -4,9 +4,15 @@ import dev.baton.spi.Hold;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Redisson's hold and the native one. Losing either loses the whole. */
 record BridgeHold(Hold outer, Hold inner, long token) implements Hold {
+
+    @Override
+    public @Nullable String waitedFor() {
+        return inner.waitedFor() != null ? inner.waitedFor() : outer.waitedFor();
+    }
 
     @Override
     public boolean isHeld() {

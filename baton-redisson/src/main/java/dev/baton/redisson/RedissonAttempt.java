@@ -114,6 +114,8 @@ final class RedissonAttempt implements Attempt {
                 takeAsNewOwner();
             } else {
                 RedissonHold hold = new RedissonHold(engine, request.name(), taken, token, sentAt, onLoss);
+                Rival seen = rival;
+                hold.setWaitedFor(seen == null ? null : seen.holder());
                 // A reply that took a whole lease to arrive proves nothing.
                 if (!hold.isUsable()) {
                     onFailure(taken, new IllegalStateException("its grant arrived too late to be renewed"));

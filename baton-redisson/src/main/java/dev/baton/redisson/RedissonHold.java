@@ -29,6 +29,7 @@ final class RedissonHold implements Hold {
     private long confirmedAt;
     private boolean renewing;
     private boolean released;
+    private @Nullable String waitedFor;
     private @Nullable String lossReason;
     private @Nullable Future<?> nextTick;
     private CompletableFuture<?> abandoned = CompletableFuture.completedFuture(true);
@@ -49,6 +50,10 @@ final class RedissonHold implements Hold {
         return nanosLeft() > renewalNanos;
     }
 
+    synchronized void setWaitedFor(@Nullable String holder) {
+        waitedFor = holder;
+    }
+
     synchronized void startRenewing() {
         if (isOpen()) {
             engine.holds.add(this);
@@ -59,6 +64,11 @@ final class RedissonHold implements Hold {
     @Override
     public long token() {
         return token;
+    }
+
+    @Override
+    public synchronized @Nullable String waitedFor() {
+        return waitedFor;
     }
 
     @Override

@@ -163,7 +163,8 @@ function operations.leave(delay)
     if delay > 0 then redis.call('HSET', key, kept, 1) end
     redis.call('PEXPIRE', key, delay)
   end
-  if redis.call('EXISTS', key) == 0 then wake() end
+  -- Redisson's waiters sleep for the time that they last saw, which a delay changes.
+  if delay > 0 or redis.call('EXISTS', key) == 0 then wake() end
   return {DONE}
 end
 

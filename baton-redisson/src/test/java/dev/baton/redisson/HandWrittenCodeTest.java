@@ -82,6 +82,33 @@ class HandWrittenCodeTest {
         assertThat(old.isLocked()).isFalse();
     }
 
+    @Test
+    void oldCodeEntersWhenADelayedReleaseEnds() throws Exception {
+        Lease lease = BATON.lock(name).acquire(WAIT);
+        var waiter = oldLock("lock").tryLockAsync(40, -1, SECONDS, 7);
+        awaitSubscriber(name);
+
+        lease.closeAfter(Duration.ofMillis(200));
+
+        assertThat(waiter.get(20, SECONDS)).isTrue();
+    }
+
+    @Test
+    void aFairWaiterThatGaveUpDoesNotHoldUpTheQueue() throws Exception {
+        Lease holder = BATON.fairLock(name).acquire(WAIT);
+        CompletableFuture<Lease> impatient = BATON.fairLock(name).acquireAsync(Duration.ofHours(1));
+        awaitSubscriber(name);
+        var waiter = oldLock("fair").tryLockAsync(40, -1, SECONDS, 7);
+        String queue = "redisson_lock_queue:{" + name + "}";
+        await().until(() -> REDIS.command("LLEN", queue).equals("2"));
+
+        impatient.cancel(true);
+
+        await().until(() -> REDIS.command("LLEN", queue).equals("1"));
+        holder.close();
+        assertThat(waiter.get(20, SECONDS)).isTrue();
+    }
+
     /** The reason why readers do not enter through {@code RReadWriteLock}. */
     @Test
     void redissonsOwnReadLockIgnoresAHeldRLock() {
