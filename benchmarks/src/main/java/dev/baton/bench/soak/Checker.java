@@ -52,10 +52,13 @@ final class Checker {
 
     static List<Finding> check(History history) {
         Checker checker = new Checker(history);
-        history.holds().stream()
-                .sorted(comparingLong(Hold::entered))
-                .collect(groupingBy(Hold::name))
-                .forEach(checker::checkName);
+        List<Hold> holds =
+                history.holds().stream().sorted(comparingLong(Hold::entered)).toList();
+        holds.stream().collect(groupingBy(Hold::name)).forEach(checker::checkName);
+        // A burst's names are too many for each to be tried often, so they count as one.
+        holds.stream()
+                .collect(groupingBy(hold -> hold.work() == Work.BURST ? "any name of a burst" : hold.name()))
+                .forEach(checker::checkProgress);
         checker.checkClientsResumed();
         history.stillHeld().forEach(name -> checker.found(Kind.STILL_HELD, name));
         return checker.findings;
@@ -68,7 +71,6 @@ final class Checker {
             checkTokens(valid);
         }
         checkUpdates(name, holds);
-        checkProgress(name, holds);
     }
 
     private void checkExclusion(List<Hold> holds) {

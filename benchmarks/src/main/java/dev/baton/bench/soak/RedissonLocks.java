@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.api.RFencedLock;
@@ -27,6 +28,9 @@ final class RedissonLocks implements Locks {
 
     /** Each proxied connection costs four threads. The pools still grow to their default size. */
     private static final int IDLE_CONNECTIONS = 2;
+
+    /** Its futures fail with whatever went wrong, such as Netty's exceptions, which only its blocking calls wrap. */
+    private static final Predicate<Throwable> ANY_FAILURE = failure -> true;
 
     private final RedissonClient client;
 
@@ -76,7 +80,7 @@ final class RedissonLocks implements Locks {
                     .map(client::getFencedLock)
                     .forEach(lock -> attempts.put(lock, lock.tryLockAndGetTokenAsync()));
             attempts.forEach((lock, attempt) -> {
-                Long token = Locks.outcome(attempt, RedissonLocks::isDocumented);
+                Long token = Locks.outcome(attempt, ANY_FAILURE);
                 if (token != null) {
                     grants.add(new FencedGrant(lock, token));
                 }
@@ -88,16 +92,12 @@ final class RedissonLocks implements Locks {
         grants.stream()
                 .map(grant -> grant.lock.unlockAsync())
                 .toList()
-                .forEach(release -> Locks.outcome(release, RedissonLocks::isDocumented));
+                .forEach(release -> Locks.outcome(release, ANY_FAILURE));
     }
 
     @Override
     public void close() {
         client.shutdown();
-    }
-
-    private static boolean isDocumented(Throwable failure) {
-        return failure instanceof RedisException || failure instanceof IllegalMonitorStateException;
     }
 
     private static void keepFewIdle(BaseMasterSlaveServersConfig<?> servers) {
