@@ -10,5 +10,5 @@ local nowMicros = readMicros()
 local now = math.floor(nowMicros / 1000)
 
 local function digits(number)
-  return string.format('%.0f', number)
+  return string.format('%d', number)
 end

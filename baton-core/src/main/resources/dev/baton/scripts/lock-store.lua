@@ -2,7 +2,7 @@
 --
 -- Plain form, for one exclusive holder whom nobody waits for. A string whose TTL is the deadline:
 --   "<id> <token> <since> <label>"
--- Full form. A hash of MessagePack sequences:
+-- Full form. A hash of packed records, laid out by HEADER_FORMAT and ENTRY_FORMAT:
 --   '#'  -> permits, mode, holders, waiters, head, tail, lastToken, soonest, expiry, label, since
 --   <id> -> mode, deadline, token, beat, since, label, revoked, before, after
 -- An entry with a token is a holder; the others wait in a list linked by `before` and `after`,
@@ -11,11 +11,12 @@
 
 local HEADER, NONE = '#', ''
 local EXCLUSIVE, SHARED, COUNTED = 'x', 's', 'c'
+local HEADER_FORMAT, ENTRY_FORMAT = '<dc1ddssdddHc0d', '<c1ddddHc0Bss'
 local FOREIGN = 'WRONGTYPE the key holds something that is not a Baton lock'
 
 local function newEntry(mode, deadline, token, beat, since, label, revoked, before, after)
   return {mode = mode, deadline = deadline, token = token, beat = beat, since = since, label = label,
-          revoked = revoked or false, before = before or NONE, after = after or NONE}
+          revoked = revoked == 1, before = before or NONE, after = after or NONE}
 end
 
 local function newLock(key, permits, mode, holders, waiters, head, tail, lastToken, soonest, expiry, label, since)
@@ -44,13 +45,13 @@ local function load(key, plain, id)
   local fields = redis.call('HMGET', key, HEADER, id)
   local lock
   if fields[1] then
-    lock = newLock(key, cmsgpack.unpack(fields[1]))
+    lock = newLock(key, struct.unpack(HEADER_FORMAT, fields[1]))
   elseif redis.call('EXISTS', key) == 0 then
     lock = newLock(key, 0, EXCLUSIVE, 0, 0, NONE, NONE, 0, 0, 0, '', now)
   else
     error(FOREIGN, 0)
   end
-  lock.entries[id] = fields[2] and newEntry(cmsgpack.unpack(fields[2]))
+  lock.entries[id] = fields[2] and newEntry(struct.unpack(ENTRY_FORMAT, fields[2]))
   return lock
 end
 
@@ -58,7 +59,7 @@ local function entryOf(lock, id)
   local entry = lock.entries[id]
   if entry == nil then
     local packed = redis.call('HGET', lock.key, id)
-    entry = packed and newEntry(cmsgpack.unpack(packed))
+    entry = packed and newEntry(struct.unpack(ENTRY_FORMAT, packed))
     lock.entries[id] = entry
   end
   return entry
@@ -68,7 +69,7 @@ local function allEntries(lock)
   local fields = lock.wasPlain and {} or redis.call('HGETALL', lock.key)
   for i = 1, #fields, 2 do
     if fields[i] ~= HEADER and lock.entries[fields[i]] == nil then
-      lock.entries[fields[i]] = newEntry(cmsgpack.unpack(fields[i + 1]))
+      lock.entries[fields[i]] = newEntry(struct.unpack(ENTRY_FORMAT, fields[i + 1]))
     end
   end
   return lock.entries
@@ -90,10 +91,10 @@ local function save(lock, urgent)
   for id in pairs(lock.changed) do
     local e = lock.entries[id]
     if e then
-      latest = math.max(latest, e.deadline)
+      if e.deadline > latest then latest = e.deadline end
       fields[#fields + 1] = id
-      fields[#fields + 1] =
-          cmsgpack.pack(e.mode, e.deadline, e.token, e.beat, e.since, e.label, e.revoked, e.before, e.after)
+      fields[#fields + 1] = struct.pack(ENTRY_FORMAT, e.mode, e.deadline, e.token, e.beat, e.since, #e.label, e.label,
+                                        e.revoked and 1 or 0, e.before, e.after)
     else
       redis.call('HDEL', key, id)
       urgent = false
@@ -104,8 +105,9 @@ local function save(lock, urgent)
   local outlived = latest > lock.expiry
   if outlived then lock.expiry = latest + 500 end -- The slack spares most steps a PEXPIRE.
   fields[#fields + 1] = HEADER
-  fields[#fields + 1] = cmsgpack.pack(lock.permits, lock.mode, lock.holders, lock.waiters, lock.head, lock.tail,
-                                      lock.lastToken, lock.soonest, lock.expiry, lock.label, lock.since)
+  fields[#fields + 1] = struct.pack(HEADER_FORMAT, lock.permits, lock.mode, lock.holders, lock.waiters, lock.head,
+                                    lock.tail, lock.lastToken, lock.soonest, lock.expiry, #lock.label, lock.label,
+                                    lock.since)
   for first = 1, #fields, 2000 do -- `unpack` is limited by Lua's stack.
     redis.call('HSET', key, unpack(fields, first, math.min(#fields, first + 1999)))
   end
