@@ -40,6 +40,7 @@ public interface NamedLock {
      * exception always wins: a lock error that follows it is added as suppressed.
      *
      * @throws LockLostException if the lease was lost before the body ended, or the lease to re-enter is lost
+     *     already. A loss during a body that only re-enters is thrown by the outermost call.
      * @throws IllegalStateException if this thread holds the read lock and asks for the write lock
      * @see #acquire
      */

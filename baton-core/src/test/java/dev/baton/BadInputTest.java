@@ -92,6 +92,7 @@ class BadInputTest extends LockFixture {
                 "redis://:s3cret@127.0.0.1:99999",
                 "redis://:s3cret@127.0.0.1/first",
                 "redis://user:s3cret word@127.0.0.1",
+                "redis://user:s3cret",
                 "redis://user:s3cret%@127.0.0.1",
                 "redis-sentinel://:s3cret@127.0.0.1:26379")) {
             Throwable refusal = catchThrowable(() -> Baton.builder().uri(uri));

@@ -26,8 +26,11 @@ public final class Waits {
 
     /** Tells whether the future completed in time, in any way. */
     public static boolean completes(CompletableFuture<?> future, long nanos) throws InterruptedException {
+        if (future.isDone()) {
+            return true;
+        }
         try {
-            future.get(nanos, TimeUnit.NANOSECONDS);
+            future.get(nanos - Yielding.briefly(future), TimeUnit.NANOSECONDS);
             return true;
         } catch (ExecutionException | CancellationException | TimeoutException e) {
             return future.isDone();

@@ -15,7 +15,6 @@ import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.NettyCustomizer;
-import io.lettuce.core.sentinel.api.StatefulRedisSentinelConnection;
 import io.netty.channel.Channel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
@@ -89,8 +88,9 @@ final class Dialer implements AutoCloseable {
         return client.connectPubSubAsync(StringCodec.UTF8, bounded(uri)).toCompletableFuture();
     }
 
-    Redial<StatefulRedisSentinelConnection<String, String>> sentinel(RedisURI uri) {
-        return new Redial<>(() -> client.connectSentinelAsync(StringCodec.UTF8, bounded(uri)));
+    /** A plain connection, since Lettuce logs a warning for every failed dial of a sentinel connection. */
+    Redial<StatefulRedisConnection<String, String>> sentinel(RedisURI uri) {
+        return new Redial<>(() -> client.connectAsync(StringCodec.UTF8, bounded(uri)).toCompletableFuture());
     }
 
     /** Runs the task after the I/O thread's current work. Once closed, it runs here, and its commands fail. */

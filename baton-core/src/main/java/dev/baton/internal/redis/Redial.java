@@ -1,5 +1,6 @@
 package dev.baton.internal.redis;
 
+import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.api.StatefulConnection;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +37,7 @@ final class Redial<C extends StatefulConnection<?, ?>> {
     /** Drops the connection; the next use opens another. */
     synchronized void hangUp() {
         if (current != null) {
-            var unused = current.thenCompose(StatefulConnection::closeAsync);
+            var unused = current.thenCompose(Redial::closeOnce);
             current = null;
         }
     }
@@ -44,6 +45,13 @@ final class Redial<C extends StatefulConnection<?, ?>> {
     synchronized void close() {
         closed = true;
         hangUp();
+    }
+
+    /** Lettuce closes its connections at shutdown, and warns of a second close. */
+    private static CompletableFuture<Void> closeOnce(StatefulConnection<?, ?> connection) {
+        return connection instanceof RedisChannelHandler<?, ?> handler && handler.isClosed()
+                ? CompletableFuture.completedFuture(null)
+                : connection.closeAsync();
     }
 
     private boolean isSpent(CompletableFuture<C> connection) {

@@ -28,6 +28,10 @@ public record RedisAddress(List<RedisURI> seeds, boolean cluster) {
 
     private static IllegalArgumentException malformed(String uri) {
         String masked = uri.replaceFirst("(?s)^([\\w+-]+://)?.*@", "$1***@");
+        if (!masked.contains("@")) { // It may have been cut off in the middle of its password.
+            masked = masked.replaceFirst("(?s)^(([\\w+-]+://)?+[^:]*):(?!\\d{1,5}$).*", "$1:***");
+        }
+        masked = masked.replaceFirst("(?s)\\?.*", "?***");
         return new IllegalArgumentException("'" + masked + "' is not a Redis URI. Expected"
                 + " redis://[user:password@]host[:port][/database], rediss:// for TLS, or"
                 + " redis-sentinel://host:port[,host:port]#primary, with special characters percent-encoded");

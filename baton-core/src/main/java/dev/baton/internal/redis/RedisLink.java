@@ -47,8 +47,7 @@ public final class RedisLink implements AutoCloseable {
         router = new Router(discovery(address), uri -> new Node(dialer, uri, subscriber));
         long patience = Math.min(
                 dialer.silenceLimit.toMillis(), settings.commandTimeout().toMillis());
-        sender = new Sender(
-                router, address.seeds().get(0), settings.replicaAcks(), Math.min(patience / 2, LONGEST_ACK_MILLIS));
+        sender = new Sender(router, address, settings.replicaAcks(), Math.min(patience / 2, LONGEST_ACK_MILLIS));
         upkeep = timer.scheduleWithFixedDelay(this::keepUp, UPKEEP_MILLIS, UPKEEP_MILLIS, TimeUnit.MILLISECONDS);
     }
 

@@ -2,6 +2,7 @@ package dev.baton.internal.redis;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -27,13 +28,15 @@ final class Sender {
 
     private final Router router;
     private final RedisURI template;
+    private final boolean cluster;
     private final @Nullable Integer configuredAcks;
     private final long ackTimeoutMillis;
     private volatile boolean waitDenied;
 
-    Sender(Router router, RedisURI template, @Nullable Integer configuredAcks, long ackTimeoutMillis) {
+    Sender(Router router, RedisAddress address, @Nullable Integer configuredAcks, long ackTimeoutMillis) {
         this.router = router;
-        this.template = template;
+        this.template = address.seeds().get(0);
+        this.cluster = address.cluster();
         this.configuredAcks = configuredAcks;
         this.ackTimeoutMillis = ackTimeoutMillis;
     }
@@ -133,6 +136,10 @@ final class Sender {
         if (RedisErrors.hasCode(failure, "NOSCRIPT") && !request.withSource) {
             request.withSource = true;
             transmit(route, List.of(request), asking);
+        } else if (RedisErrors.hasCode(failure, "MOVED ") && !cluster) {
+            request.reply.completeExceptionally(
+                    new RedisCommandExecutionException(
+                            "the address is a node of a Redis Cluster; give it as cluster(..) or spring.data.redis.cluster.nodes"));
         } else if (RedisErrors.hasCode(failure, "ASK ") && !request.redirected) {
             request.redirected = true;
             transmit(new Router.Route(router.node(redirection(failure)), route.hasReplicas()), List.of(request), true);

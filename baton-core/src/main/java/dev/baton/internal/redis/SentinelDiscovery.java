@@ -1,7 +1,9 @@
 package dev.baton.internal.redis;
 
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.sentinel.api.StatefulRedisSentinelConnection;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.sentinel.RedisSentinelAsyncCommandsImpl;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,7 +23,7 @@ final class SentinelDiscovery implements Discovery {
     private static final long STRAGGLER_MILLIS = 200;
 
     private final RedisURI uri;
-    private final List<Redial<StatefulRedisSentinelConnection<String, String>>> sentinels;
+    private final List<Redial<StatefulRedisConnection<String, String>>> sentinels;
     private @Nullable View followed;
 
     private record View(long epoch, String host, int port, boolean hasReplicas) {
@@ -79,13 +81,12 @@ final class SentinelDiscovery implements Discovery {
         return count > sentinels.size() / 2;
     }
 
-    private CompletableFuture<View> ask(Redial<StatefulRedisSentinelConnection<String, String>> sentinel) {
+    private CompletableFuture<View> ask(Redial<StatefulRedisConnection<String, String>> sentinel) {
         String name = uri.getSentinelMasterId();
-        return sentinel.get()
-                .thenCompose(connection -> connection
-                        .async()
-                        .master(name)
-                        .thenCombine(connection.async().replicas(name), SentinelDiscovery::view));
+        return sentinel.get().thenCompose(connection -> {
+var commands = new RedisSentinelAsyncCommandsImpl<>(connection, StringCodec.UTF8);
+return commands.master(name).thenCombine(commands.replicas(name), SentinelDiscovery::view);
+});
     }
 
     private static View view(Map<String, String> primary, List<Map<String, String>> replicas) {

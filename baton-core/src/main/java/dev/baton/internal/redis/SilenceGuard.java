@@ -2,6 +2,7 @@ package dev.baton.internal.redis;
 
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.ChannelPromise;
 import java.time.Duration;
 import java.util.concurrent.Future;
@@ -45,6 +46,8 @@ final class SilenceGuard extends ChannelDuplexHandler {
 
     private void check(ChannelHandlerContext context) {
         if (awaitingReply && ++silentChecks >= CHECKS) {
+            // Resets the connection, or the kernel would still deliver its commands when the network heals.
+            context.channel().config().setOption(ChannelOption.SO_LINGER, 0);
             var unused = context.channel().close();
         }
     }

@@ -1,0 +1,67 @@
+package dev.baton;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.test.RedisSentinel;
+import dev.baton.test.RedisServer;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class SentinelTest extends LockFixture {
+
+    @Test
+    void everythingWorksWithReplicasAcknowledgingByDefault() {
+        RedisSentinel group = closeLater(RedisSentinel.start(1));
+
+        Deployments.everythingWorks(connect(group), connect(group));
+
+        assertThat(Deployments.calls(group.primary(), "wait")).isPositive();
+    }
+
+    @Test
+    void holderKeepsItsLockWhenThePrimaryDiesAndLeavesNoReplica() {
+        RedisSentinel group = closeLater(RedisSentinel.start(1));
+        RedisServer old = group.primary();
+
+        Deployments.holderKeepsItsLockAcross(connect(group), connect(group), old, () -> {
+            old.stop();
+            group.awaitNewPrimary(old);
+        });
+    }
+
+    @Test
+    void holderKeepsItsLockWhenTheOldPrimaryStaysWritable() {
+        RedisSentinel group = closeLater(RedisSentinel.start(2));
+
+        Deployments.holderKeepsItsLockAcross(connect(group), connect(group), group.primary(), group::failover);
+    }
+
+    @Test
+    void frozenPrimaryAndDeadSentinelAreLeftBehind() {
+        RedisSentinel group = closeLater(RedisSentinel.start(2));
+        RedisServer old = group.primary();
+        Baton baton = connect(group);
+        long before = tokenOfOneHold(baton.lock(NAME));
+
+        old.pause();
+        group.awaitNewPrimary(old);
+        group.sentinels().get(0).stop();
+
+        assertThat(tokenOfOneHold(baton.lock(NAME))).isGreaterThan(before);
+        assertThat(isFree(connect(group).lock(NAME))).isTrue();
+    }
+
+    @Test
+    void defaultsWorkWhereWaitIsDenied() {
+        RedisSentinel group = closeLater(RedisSentinel.start(1));
+        group.primary().command("ACL", "SETUSER", "default", "-wait");
+
+        Deployments.everythingWorks(connect(group), connect(group));
+
+        assertThat(Deployments.calls(group.primary(), "wait")).isZero();
+    }
+
+    private Baton connect(RedisSentinel group) {
+        return connect(builder -> builder.uri(group.uri()).commandTimeout(Duration.ofSeconds(5)));
+    }
+}
