@@ -90,7 +90,8 @@ final class Dialer implements AutoCloseable {
 
     /** A plain connection, since Lettuce logs a warning for every failed dial of a sentinel connection. */
     Redial<StatefulRedisConnection<String, String>> sentinel(RedisURI uri) {
-        return new Redial<>(() -> client.connectAsync(StringCodec.UTF8, bounded(uri)).toCompletableFuture());
+        return new Redial<>(
+                () -> client.connectAsync(StringCodec.UTF8, bounded(uri)).toCompletableFuture());
     }
 
     /** Runs the task after the I/O thread's current work. Once closed, it runs here, and its commands fail. */

@@ -84,9 +84,9 @@ final class SentinelDiscovery implements Discovery {
     private CompletableFuture<View> ask(Redial<StatefulRedisConnection<String, String>> sentinel) {
         String name = uri.getSentinelMasterId();
         return sentinel.get().thenCompose(connection -> {
-var commands = new RedisSentinelAsyncCommandsImpl<>(connection, StringCodec.UTF8);
-return commands.master(name).thenCombine(commands.replicas(name), SentinelDiscovery::view);
-});
+            var commands = new RedisSentinelAsyncCommandsImpl<>(connection, StringCodec.UTF8);
+            return commands.master(name).thenCombine(commands.replicas(name), SentinelDiscovery::view);
+        });
     }
 
     private static View view(Map<String, String> primary, List<Map<String, String>> replicas) {
