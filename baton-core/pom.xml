@@ -18,6 +18,14 @@
       <artifactId>lettuce-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-test</artifactId>
       <scope>test</scope>

@@ -1,13 +1,14 @@
 package dev.baton;
 
 import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A connection to Redis that hands out locks. It is thread-safe and holds a constant number of threads and
+ * A connection to Redis that hands out locks and shared values. It is thread-safe and holds a constant number of threads and
  * connections, so create one per application.
  *
  * <p>Names are exact: case, spaces and Unicode forms all count. A name is not blank and has at most 1,024 bytes of
- * UTF-8; any other is an {@link IllegalArgumentException}. Naming a lock costs no round trip and keeps no state.
+ * UTF-8, and does not start with {@code ~flight:}; any other is an {@link IllegalArgumentException}. Naming a lock costs no round trip and keeps no state.
  */
 public interface Baton extends AutoCloseable {
 
@@ -50,6 +51,19 @@ public interface Baton extends AutoCloseable {
      * use, acquiring it with another permit count, or as a plain lock, is an {@link IllegalStateException}.
      */
     NamedLock semaphore(String name, int permits);
+
+    /**
+     * Starts to describe values that are each computed once across all processes. Their names are apart from those of
+     * locks.
+     *
+     * @throws IllegalStateException if the native engine has been replaced, and not just wrapped
+     */
+    default <V extends @Nullable Object> SharedValuesBuilder<V> singleFlight(String name, Class<V> type) {
+        return singleFlight(name, ValueType.<V>of(type));
+    }
+
+    /** Like {@link #singleFlight(String, Class)}, for a generic type. */
+    <V extends @Nullable Object> SharedValuesBuilder<V> singleFlight(String name, ValueType<V> type);
 
     /**
      * Fails every waiter with {@link LockUnavailableException}, keeps renewing open leases until they are closed or

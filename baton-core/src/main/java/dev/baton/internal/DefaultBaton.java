@@ -2,19 +2,30 @@ package dev.baton.internal;
 
 import dev.baton.Baton;
 import dev.baton.NamedLock;
+import dev.baton.SharedValuesBuilder;
+import dev.baton.ValueType;
+import dev.baton.internal.flight.Flights;
 import dev.baton.internal.lease.DefaultLock;
 import dev.baton.internal.lease.LeaseRuntime;
 import dev.baton.internal.lease.LockNames;
+import dev.baton.spi.FlightHooks;
+import dev.baton.spi.FlightHost;
 import dev.baton.spi.LockMode;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-final class DefaultBaton implements Baton {
+final class DefaultBaton implements Baton, FlightHost {
 
     private final LeaseRuntime runtime;
 
-    DefaultBaton(LeaseRuntime runtime) {
+    /** Is null where there is no native engine. */
+    private final @Nullable Flights flights;
+
+    DefaultBaton(LeaseRuntime runtime, @Nullable Flights flights) {
         this.runtime = runtime;
+        this.flights = flights;
     }
 
     @Override
@@ -34,7 +45,9 @@ final class DefaultBaton implements Baton {
 
     @Override
     public NamedLock lockAll(Collection<String> names) {
-        return new DefaultLock(runtime, LockNames.sortedDistinct(names), LockMode.EXCLUSIVE, 0, null);
+        List<String> sorted = LockNames.sortedDistinct(names);
+        sorted.forEach(Flights::unreserved);
+        return new DefaultLock(runtime, sorted, LockMode.EXCLUSIVE, 0, null);
     }
 
     @Override
@@ -46,11 +59,40 @@ final class DefaultBaton implements Baton {
     }
 
     @Override
+    public <V extends @Nullable Object> SharedValuesBuilder<V> singleFlight(String name, ValueType<V> type) {
+        return flights().builder(name, type.type());
+    }
+
+    @Override
+    public void useFlightHooks(FlightHooks hooks) {
+        if (flights != null) {
+            flights.useFlightHooks(hooks);
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> evict(String name, @Nullable String key) {
+        return flights().evict(name, key);
+    }
+
+    @Override
     public void close() {
-        runtime.close();
+        if (flights == null) {
+            runtime.close();
+        } else {
+            flights.closeWith(runtime);
+        }
+    }
+
+    private Flights flights() {
+        if (flights == null) {
+            throw new IllegalStateException("Single flight needs Baton's native engine, and another one is selected."
+                    + " Use the native engine, or one that wraps it, such as the Redisson bridge.");
+        }
+        return flights;
     }
 
     private NamedLock single(String name, LockMode mode, int permits) {
-        return new DefaultLock(runtime, List.of(LockNames.checked(name)), mode, permits, null);
+        return new DefaultLock(runtime, List.of(Flights.unreserved(LockNames.checked(name))), mode, permits, null);
     }
 }
