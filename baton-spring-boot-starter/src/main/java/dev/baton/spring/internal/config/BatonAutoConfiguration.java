@@ -19,6 +19,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.Ordered;
@@ -26,11 +27,12 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
 /** Gives an application a {@link Baton}, the annotations and the commit guard. */
-@AutoConfiguration
+@AutoConfiguration(beforeName = "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration")
+@Import(SingleFlightConfiguration.class)
 @EnableConfigurationProperties(BatonProperties.class)
 public final class BatonAutoConfiguration {
 
-    private static final int LOCK_ORDER = Ordered.LOWEST_PRECEDENCE - 100;
+    static final int LOCK_ORDER = Ordered.LOWEST_PRECEDENCE - 100;
 
     @Bean
     @Lazy(false) // A bad setting fails start-up, also with lazy initialization.

@@ -1,6 +1,7 @@
 package dev.baton.spring.internal.config;
 
 import dev.baton.BatonBuilder;
+import dev.baton.spring.internal.cache.CacheSettings;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,8 @@ record BatonProperties(
         @DefaultValue("native") EngineChoice.Engine engine,
         @DefaultValue @NestedConfigurationProperty RedissonSettings redisson,
         @DefaultValue Transactions transactions,
-        @DefaultValue Fence fence) {
+        @DefaultValue Fence fence,
+        @DefaultValue @NestedConfigurationProperty CacheSettings cache) {
 
     static final String PREFIX = "baton";
 

@@ -39,6 +39,7 @@ public final class MethodAdvisingPostProcessor<A extends Annotation>
     private final int order;
     private final Map<Class<?>, Map<Method, MethodInterceptor>> scanned = new ConcurrentHashMap<>();
     private final Set<String> advisedEarly = ConcurrentHashMap.newKeySet();
+    private boolean insideTransaction;
 
     /**
      * Takes a factory that checks one method at start-up and returns its advice. It runs while beans are created, so
@@ -53,6 +54,12 @@ public final class MethodAdvisingPostProcessor<A extends Annotation>
             Function<AnnotatedMethod<A>, MethodInterceptor> adviceFactory) {
         this.scanner = new MethodScanner<>(annotationType, adviceFactory, beans);
         this.order = order;
+    }
+
+    /** Puts the advice directly inside the transaction instead. */
+    public MethodAdvisingPostProcessor<A> insideTransaction() {
+        insideTransaction = true;
+        return this;
     }
 
     @Override
@@ -121,13 +128,15 @@ public final class MethodAdvisingPostProcessor<A extends Annotation>
         return factory.getProxy(scanner.beans().getBeanClassLoader());
     }
 
-    private static void insert(Advised proxy, Pointcut pointcut, MethodInterceptor advice) {
+    private void insert(Advised proxy, Pointcut pointcut, MethodInterceptor advice) {
         Advisor[] advisors = proxy.getAdvisors();
         int position = 0;
         while (position < advisors.length && !(advisors[position].getAdvice() instanceof TransactionInterceptor)) {
             position++;
         }
-        if (position < advisors.length) {
+        if (position < advisors.length && insideTransaction) {
+            position++;
+        } else if (position < advisors.length) {
             proxy.addAdvisor(position + 1, new DefaultPointcutAdvisor(pointcut, BodyFailure.RECORDER));
         }
         proxy.addAdvisor(position, new DefaultPointcutAdvisor(pointcut, advice));

@@ -27,6 +27,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class CommitGuard {
 
     private static final ThreadLocal<long[]> COMMITS = ThreadLocal.withInitial(() -> new long[1]);
+    private static final ThreadLocal<long[]> SILENT_ROLLBACKS = ThreadLocal.withInitial(() -> new long[1]);
 
     private final @Nullable SqlFence fence;
 
@@ -48,6 +49,10 @@ final class CommitGuard {
     /** Counts the writing transactions that committed under a lock. */
     static long commitsOnThisThread() {
         return COMMITS.get()[0];
+    }
+
+    static long silentRollbacksOnThisThread() {
+        return SILENT_ROLLBACKS.get()[0];
     }
 
     /** Tells whether this thread is in a transaction that has yet to commit or roll back. */
@@ -196,6 +201,11 @@ final class CommitGuard {
 
         @Override
         public void afterRollback(TransactionExecution execution, @Nullable Throwable rollbackFailure) {
+            if (execution instanceof DefaultTransactionStatus status
+                    && status.isNewTransaction()
+                    && status.isLocalRollbackOnly()) {
+                SILENT_ROLLBACKS.get()[0]++;
+            }
             end(execution);
         }
 

@@ -49,6 +49,11 @@ public final class TransactionRules implements TransactionGuard, AutoCloseable {
         return guard.isTransactionRunning();
     }
 
+    /** Counts the transactions that {@code setRollbackOnly} rolled back, of which no exception tells. */
+    public static long silentRollbacksOnThisThread() {
+        return CommitGuard.silentRollbacksOnThisThread();
+    }
+
     /** Applies the rule against a new lock in a running transaction to a call that has no hooks. */
     public void refuseInRunningTransaction(List<String> lockNames) {
         if (isTransactionRunning()) {
