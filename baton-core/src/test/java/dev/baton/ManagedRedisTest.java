@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -68,6 +69,11 @@ class ManagedRedisTest extends LockFixture {
                     .isInstanceOf(LockUnavailableException.class)
                     .hasMessageContaining("OOM");
         }
+        List<CompletableFuture<Lease>> batchedWithWithdrawals = IntStream.range(0, 2000)
+                .mapToObj(i -> baton.lock("new-" + i).acquireAsync(LONG_LEASE))
+                .toList();
+        assertThat(batchedWithWithdrawals)
+                .allSatisfy(lease -> assertThatThrownBy(() -> get(lease)).hasMessageContaining("OOM"));
         for (Lease lease : List.of(alone, reader)) {
             lease.verify();
             lease.close();

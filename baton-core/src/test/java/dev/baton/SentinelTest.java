@@ -52,6 +52,22 @@ class SentinelTest extends LockFixture {
     }
 
     @Test
+    void deadFormerPrimaryIsNotAwaitedAsAReplica() {
+        RedisSentinel group = closeLater(RedisSentinel.start(1));
+        RedisServer old = group.primary();
+        Baton baton = connect(group);
+        // Listed as a replica after this failover, and not marked down for as long as the test runs.
+        group.sentinels()
+                .forEach(each ->
+                        each.command("SENTINEL", "SET", RedisSentinel.NAME, "down-after-milliseconds", "90000"));
+        old.stop();
+
+        group.failover();
+
+        baton.lock(NAME).acquire(PATIENCE).close();
+    }
+
+    @Test
     void defaultsWorkWhereWaitIsDenied() {
         RedisSentinel group = closeLater(RedisSentinel.start(1));
         group.primary().command("ACL", "SETUSER", "default", "-wait");

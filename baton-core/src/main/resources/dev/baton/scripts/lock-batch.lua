@@ -126,6 +126,14 @@ local function extend(key, id, token, ms, label, toShared)
   return DONE
 end
 
+-- At maxmemory Redis checks only a script's first write. Lest an acquire slip in behind a release,
+-- a write that changes nothing takes that check for the whole batch.
+local full
+if count > 1 and #KEYS > count then
+  local probe = redis.pcall('SETRANGE', KEYS[#KEYS], '0', '')
+  full = type(probe) == 'table' and string.find(probe.err, 'OOM', 1, true) and probe.err
+end
+
 local replies, at = {0}, 8
 for i = 1, count do
   local key, operation, id, first, second = KEYS[i], ARGV[at], ARGV[at + 1], ARGV[at + 2], ARGV[at + 3]
@@ -134,7 +142,8 @@ for i = 1, count do
     ok, reply = pcall(release, key, id)
     at = at - 2
   elseif operation == 'acquire' or operation == 'try' then
-    ok, reply = pcall(acquire, key, id, first, second, operation == 'acquire')
+    reply = full
+    if not full then ok, reply = pcall(acquire, key, id, first, second, operation == 'acquire') end
   elseif operation == 'linger' then
     ok, reply = pcall(extend, key, id, first, second)
   else

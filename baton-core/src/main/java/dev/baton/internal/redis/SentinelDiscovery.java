@@ -101,9 +101,13 @@ final class SentinelDiscovery implements Discovery {
                 Long.parseLong(field(primary, "config-epoch")),
                 field(current, "ip"),
                 Integer.parseInt(field(current, "port")),
-                replicas.stream()
-                        .anyMatch(replica -> !replica.equals(current)
-                                && !field(replica, "flags").contains("s_down")));
+                replicas.stream().anyMatch(replica -> !replica.equals(current) && isUp(replica)));
+    }
+
+    /** A dead former primary is listed as a replica long before it is marked down, but has reported no primary. */
+    private static boolean isUp(Map<String, String> replica) {
+        return !field(replica, "flags").contains("s_down")
+                && !field(replica, "master-port").equals("0");
     }
 
     private static String field(Map<String, String> server, String name) {
