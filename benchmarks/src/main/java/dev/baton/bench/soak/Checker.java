@@ -60,6 +60,8 @@ final class Checker {
                 .collect(groupingBy(hold -> hold.work() == Work.BURST ? "any name of a burst" : hold.name()))
                 .forEach(checker::checkProgress);
         checker.checkClientsResumed();
+        history.hanging()
+                .forEach(work -> checker.found(Kind.NO_PROGRESS, "a call of " + work + " work never returned"));
         history.stillHeld().forEach(name -> checker.found(Kind.STILL_HELD, name));
         return checker.findings;
     }

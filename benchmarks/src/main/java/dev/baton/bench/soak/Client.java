@@ -56,10 +56,11 @@ final class Client implements AutoCloseable {
         }
     }
 
-    /** Has the worker carry out an order, and returns its answer. */
-    String order(String order) {
+    /** Has the worker carry out an order, and returns the words of its answer. */
+    List<String> order(String order) {
         jvm.send(order);
-        return jvm.awaitLine(order + ":").substring(order.length() + 1);
+        String answer = jvm.awaitLine(order + ":").substring(order.length() + 1);
+        return answer.isEmpty() ? List.of() : List.of(answer.split(" "));
     }
 
     /** Returns when the fault is over. */

@@ -43,7 +43,7 @@ interface Deployment extends AutoCloseable {
         throw new UnsupportedOperationException("There are no slots");
     }
 
-    default void awaitHealthy() {}
+    void awaitHealthy();
 
     @Override
     void close();
@@ -59,6 +59,11 @@ interface Deployment extends AutoCloseable {
         @Override
         public RedisServer primary(String key) {
             return server;
+        }
+
+        @Override
+        public void awaitHealthy() {
+            server.command("PING");
         }
 
         @Override

@@ -17,6 +17,7 @@ import java.util.Map;
  *
  * @param calm when the last fault had been repaired
  * @param rows the final value of each row
+ * @param hanging the work of each thread whose last call never returned
  * @param stillHeld the names that could not be acquired after all work had stopped
  */
 record History(
@@ -26,6 +27,7 @@ record History(
         List<Hold> holds,
         List<Injection> faults,
         Map<String, Long> rows,
+        List<String> hanging,
         List<String> stillHeld) {
 
     /** A fault, from just before it began until it had been repaired. */

@@ -2,6 +2,7 @@ package dev.baton.bench.soak;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
@@ -38,6 +39,11 @@ interface Locks extends AutoCloseable {
 
         /** Asks the library whether the lock is still held. */
         boolean isHeld();
+
+        /** Asks the same without waiting. No answer counts as no. */
+        default CompletableFuture<Boolean> isHeldAsync() {
+            return CompletableFuture.completedFuture(isHeld());
+        }
 
         /** Has the library report a loss, if it can. */
         void onLost(Runnable callback);

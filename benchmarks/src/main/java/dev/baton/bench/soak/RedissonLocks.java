@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -115,6 +116,13 @@ final class RedissonLocks implements Locks {
         @Override
         public boolean isHeld() {
             return lock.isHeldByCurrentThread();
+        }
+
+        @Override
+        public CompletableFuture<Boolean> isHeldAsync() {
+            return lock.isHeldByThreadAsync(Thread.currentThread().getId())
+                    .toCompletableFuture()
+                    .exceptionally(failure -> false);
         }
 
         @Override

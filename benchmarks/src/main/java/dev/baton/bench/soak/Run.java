@@ -83,6 +83,7 @@ final class Run {
                     plan.restMillis());
             clients.add(resources.add(new Client(redis.servers(), classes, settings)));
         }
+        redis.awaitHealthy();
         forEachClient(Client::awaitWorking);
     }
 
@@ -106,8 +107,9 @@ final class Run {
 
         long calm = System.nanoTime();
         forEachClient(client -> client.order("succeed"));
-        forEachClient(client -> client.order("stop"));
-        String held = clients.get(0).order("probe");
+        Queue<String> hanging = new ConcurrentLinkedQueue<>();
+        forEachClient(client -> hanging.addAll(client.order("stop")));
+        List<String> stillHeld = clients.get(0).order("probe");
         return new History(
                 clients.size(),
                 start,
@@ -115,7 +117,8 @@ final class Run {
                 History.readHolds(folder),
                 faults,
                 rows.amounts(),
-                held.isEmpty() ? List.of() : List.of(held.split(" ")));
+                List.copyOf(hanging),
+                stillHeld);
     }
 
     private void follow(List<Step> steps, long start, String victim, Consumer<Step> strike) {

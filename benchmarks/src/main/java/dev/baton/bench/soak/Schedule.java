@@ -58,7 +58,7 @@ record Schedule(Duration length, List<List<Step>> clients, List<Step> redis) {
             Fault fault = deck.pop();
             long lasts = lasts(fault, random);
             steps.add(new Step(at, fault, lasts, random.nextInt(1_000_000)));
-            long calm = fault.strikesClient() ? random.nextInt(200, 1200) : random.nextInt(2500, 5000);
+            long calm = fault.strikesClient() ? random.nextInt(100, 900) : random.nextInt(2500, 5000);
             at += lasts + recoveryMillis(fault) + calm;
         }
         return List.copyOf(steps);

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.logging.LogManager;
 import java.util.stream.Stream;
@@ -52,10 +53,10 @@ public final class Worker {
         new Worker().serve();
     }
 
-    private void serve() throws IOException, InterruptedException {
+    private void serve() throws IOException {
         for (Work work : Work.values()) {
             for (int i = 0; i < work.threads; i++) {
-                Thread thread = new Thread(() -> repeat(work));
+                Thread thread = new Thread(() -> repeat(work), Labels.of(work));
                 thread.setUncaughtExceptionHandler((failed, exception) -> {
                     exception.printStackTrace();
                     Runtime.getRuntime().halt(1);
@@ -71,7 +72,7 @@ public final class Worker {
             switch (order) {
                 case "hold-commits" -> rows.holdCommits(COMMIT_HOLD);
                 case "succeed" -> awaitSuccessOfAllWork();
-                case "stop" -> stop();
+                case "stop" -> answer = String.join(" ", stop());
                 case "probe" -> answer = String.join(" ", namesStillHeld());
                 default -> throw new IllegalArgumentException(order);
             }
@@ -96,16 +97,19 @@ public final class Worker {
     private void holdAll(List<Grant> grants) {
         long entered = System.nanoTime();
         Time.sleepUntil(entered + Work.BURST.anyStay().toNanos());
-        List<Hold> holds = new ArrayList<>();
-        try {
-            for (Grant grant : grants) {
-                long now = System.nanoTime();
-                long validUntil = grant.isHeld() ? now : Hold.NONE;
-                holds.add(new Hold(client, Work.BURST, grant.name(), grant.token(), entered, validUntil, Hold.NONE));
-            }
-        } finally {
-            record(holds);
-        }
+        long asked = System.nanoTime();
+        List<CompletableFuture<Hold>> holds = grants.stream()
+                .map(grant -> grant.isHeldAsync()
+                        .thenApply(held -> new Hold(
+                                client,
+                                Work.BURST,
+                                grant.name(),
+                                grant.token(),
+                                entered,
+                                held ? asked : Hold.NONE,
+                                Hold.NONE)))
+                .toList();
+        record(holds.stream().map(CompletableFuture::join).toList());
     }
 
     private void hold(Work work, Grant grant) {
@@ -146,12 +150,11 @@ public final class Worker {
                 () -> Stream.of(Work.values()).allMatch(work -> lastSuccess.getOrDefault(work, since) > since));
     }
 
-    /** Stays connected, so that a lock which the library renews by mistake stays held. */
-    private void stop() throws InterruptedException {
+    /** Returns the work of threads that hang. Stays connected, so that a lock which is renewed by mistake stays held. */
+    private List<String> stop() {
         stopped = true;
-        for (Thread thread : threads) {
-            thread.join();
-        }
+        Time.await(Checker.PROGRESS_LIMIT, () -> threads.stream().noneMatch(Thread::isAlive));
+        return threads.stream().filter(Thread::isAlive).map(Thread::getName).toList();
     }
 
     private List<String> namesStillHeld() {

@@ -24,6 +24,7 @@ class CheckerTest {
     private final List<Injection> faults = new ArrayList<>();
     private final Map<String, Long> rows = new HashMap<>();
     private final List<String> stillHeld = new ArrayList<>();
+    private final List<String> hanging = new ArrayList<>();
     private long calm = 10_000;
     private int clients = 1;
 
@@ -126,6 +127,13 @@ class CheckerTest {
     }
 
     @Test
+    void aCallThatNeverReturnedIsFound() {
+        hanging.add("hot");
+
+        assertThat(findings()).containsExactly(Kind.NO_PROGRESS);
+    }
+
+    @Test
     void aRecordedHistoryReadsBackWithoutALineThatAKillCutShort(@TempDir Path folder) throws IOException {
         Hold hold = new Hold(2, Work.FENCED, "fenced-1", 9, -5, 6, Hold.NONE);
         new History.Recorder(folder).record(List.of(hold));
@@ -161,6 +169,6 @@ class CheckerTest {
             all.add(new Hold(0, work, "last-" + work, 1, calm * MILLI + 1, calm * MILLI + 2, 1));
             amounts.put("last-" + work, 1L);
         }
-        return new History(clients, 0, calm * MILLI, all, faults, amounts, stillHeld);
+        return new History(clients, 0, calm * MILLI, all, faults, amounts, hanging, stillHeld);
     }
 }
