@@ -2,6 +2,7 @@ package dev.baton.internal.engine;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.baton.LockUnavailableException;
 import dev.baton.internal.lease.Waits;
 import dev.baton.internal.redis.Batcher;
 import dev.baton.internal.redis.RedisLink;
@@ -82,6 +83,9 @@ public final class NativeEngine implements LockEngine {
                 CompletableFuture.allOf(releases.toArray(CompletableFuture<?>[]::new)), timing.waiterLife / 2);
         ticks.cancel(false);
         link.close();
+        // Once the I/O thread has stopped, nothing else may ever answer these.
+        releases.forEach(
+                release -> release.completeExceptionally(new LockUnavailableException("Baton is closed", null)));
     }
 
     /** Returns a ticket with an id that no process ever uses again. */
