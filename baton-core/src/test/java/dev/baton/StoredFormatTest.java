@@ -3,6 +3,7 @@ package dev.baton;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.internal.redis.Keyspace;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -71,5 +72,36 @@ class StoredFormatTest extends LockFixture {
                 .isEqualTo("baton:{895}:grants:" + inbox);
         holder.close();
         get(waiter).close();
+    }
+
+    @Test
+    void recordsOfTheHashAreLaidOutLikeThis() {
+        Baton baton = connect();
+        Lease holder = baton.semaphore(NAME, 1).acquire(PATIENCE);
+        CompletableFuture<Lease> waiter = enqueue(baton.semaphore(NAME, 1));
+        List<String> ids = redis.command("HKEYS", key(NAME)).lines().sorted().toList();
+        String millis = "\\d{13}";
+        String label = "java@[^|]+";
+        String token = Long.toString(holder.token());
+
+        assertThat(unpack("#", "<dc1ddssdddHc0d"))
+                .matches(String.join(
+                        "\\|", "1", "c", "1", "1", ids.get(2), ids.get(2), token, millis, millis, label, millis));
+        assertThat(unpack(ids.get(1), "<c1ddddHc0Bss"))
+                .matches(String.join("\\|", "c", millis, token, "\\d{1,6}", millis, label, "0", "", ""));
+        holder.close();
+        get(waiter).close();
+    }
+
+    private String unpack(String field, String format) {
+        String script = """
+                local values = {struct.unpack(ARGV[2], redis.call('HGET', KEYS[1], ARGV[1]))}
+                table.remove(values)
+                for i, value in ipairs(values) do
+                  if type(value) == 'number' then values[i] = string.format('%.0f', value) end
+                end
+                return table.concat(values, '|')
+                """;
+        return redis.command("EVAL", script, "1", key(NAME), field, format);
     }
 }
