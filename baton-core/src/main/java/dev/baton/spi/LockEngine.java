@@ -16,6 +16,9 @@ public interface LockEngine extends AutoCloseable {
      */
     Attempt attempt(LockRequest request, Consumer<String> onLoss);
 
+    /** Sets who is told the lock's name each time a renewal fails. */
+    default void onRenewalFailure(Consumer<String> listener) {}
+
     /** Stops renewing and disconnects, releasing nothing. */
     @Override
     void close();

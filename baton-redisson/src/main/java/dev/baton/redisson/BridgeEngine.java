@@ -16,6 +16,12 @@ record BridgeEngine(RedissonEngine redisson, LockEngine nativeEngine) implements
     }
 
     @Override
+    public void onRenewalFailure(Consumer<String> listener) {
+        redisson.onRenewalFailure(listener);
+        nativeEngine.onRenewalFailure(listener);
+    }
+
+    @Override
     public void close() {
         try (nativeEngine) {
             redisson.close();

@@ -28,6 +28,7 @@ final class RedissonEngine implements LockEngine {
     final EngineContext context;
     final long ttlMillis;
     final Set<RedissonHold> holds = ConcurrentHashMap.newKeySet();
+    volatile Consumer<String> renewalFailed = name -> {};
 
     private final UnaryOperator<String> names;
     private final Map<String, Integer> waiters = new ConcurrentHashMap<>();
@@ -41,6 +42,11 @@ final class RedissonEngine implements LockEngine {
             throw new IllegalArgumentException("Redisson's lockWatchdogTimeout must be at least " + SHORTEST_TTL_MILLIS
                     + " ms for a lock to be renewed in time, but is " + ttlMillis + " ms");
         }
+    }
+
+    @Override
+    public void onRenewalFailure(Consumer<String> listener) {
+        renewalFailed = listener;
     }
 
     @Override

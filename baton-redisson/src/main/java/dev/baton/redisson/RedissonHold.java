@@ -149,6 +149,7 @@ final class RedissonHold implements Hold {
                 throw lost();
             }
             if (failure != null) {
+                engine.renewalFailed.accept(name);
                 throw RedissonEngine.unavailable(name, failure);
             }
             synchronized (this) {

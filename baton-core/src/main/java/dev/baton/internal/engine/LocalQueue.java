@@ -125,6 +125,15 @@ final class LocalQueue {
         return (holder != null ? holder : waiting.iterator().next()).request.label();
     }
 
+    /** Without a holder here, the first caller is the one that Redis knows. */
+    synchronized List<NativeEngine.Follower> followers() {
+        long now = System.nanoTime();
+        return waiting.stream()
+                .skip(holder == null ? 1 : 0)
+                .map(caller -> new NativeEngine.Follower(describe(caller), Duration.ofNanos(now - caller.arrivedAt)))
+                .toList();
+    }
+
     String kind() {
         return switch (mode) {
             case EXCLUSIVE, FAIR -> "x";

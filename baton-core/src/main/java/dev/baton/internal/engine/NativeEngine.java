@@ -33,6 +33,9 @@ import java.util.function.Consumer;
  */
 public final class NativeEngine implements LockEngine {
 
+    /** A caller that queues in this process, and of which Redis knows nothing. */
+    public record Follower(String label, Duration waited) {}
+
     private static final SecureRandom RANDOM = new SecureRandom();
     private static final int SERIAL_DIGITS = 12;
 
@@ -49,6 +52,7 @@ public final class NativeEngine implements LockEngine {
     private final String inbox;
     private final Topic grants;
     private final Future<?> ticks;
+    volatile Consumer<String> renewalFailed = name -> {};
 
     public NativeEngine(RedisLink link, Duration lease, String process, ScheduledExecutorService timer) {
         this.link = link;
@@ -72,6 +76,16 @@ public final class NativeEngine implements LockEngine {
                 return caller;
             }
         }
+    }
+
+    @Override
+    public void onRenewalFailure(Consumer<String> listener) {
+        renewalFailed = listener;
+    }
+
+    public List<Follower> followers(String name) {
+        LocalQueue queue = queues.get(name);
+        return queue == null ? List.of() : queue.followers();
     }
 
     /** Lets withdrawals reach Redis first: a place or a grant left there would stall other processes. */

@@ -248,6 +248,9 @@ final class Ticket {
     /** What may pass is tried again at the next tick; a holder keeps trying until its deadline in any case. */
     void onFailure(Kind kind, Throwable failure) {
         lastFailure = failure;
+        if (state == State.HELD) {
+            queue.later(() -> queue.engine.renewalFailed.accept(queue.name));
+        }
         boolean mayPass = RedisErrors.mayPass(failure);
         if (state == State.WAITING && (!mayPass || queue.singleAttempt)) {
             close(0, null);

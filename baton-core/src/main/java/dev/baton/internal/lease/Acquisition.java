@@ -4,10 +4,12 @@ import dev.baton.Lease;
 import dev.baton.LockBusyException;
 import dev.baton.LockInterruptedException;
 import dev.baton.LockUnavailableException;
+import dev.baton.spi.LockListener;
 import dev.baton.spi.LockRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +27,7 @@ final class Acquisition {
     private final boolean singleAttempt;
     private final long deadline;
     private final List<Claim> granted;
+    private final @Nullable Watched watched;
     private final CompletableFuture<List<Claim>> result = new CompletableFuture<>();
     private volatile @Nullable Claim current;
     private volatile boolean givenUp;
@@ -35,8 +38,11 @@ final class Acquisition {
         this.names = names;
         this.label = lock.holderLabel();
         this.singleAttempt = maxWaitNanos == 0;
-        this.deadline = System.nanoTime() + (singleAttempt ? runtime.commandTimeoutNanos : maxWaitNanos);
+        long now = System.nanoTime();
+        this.deadline = now + (singleAttempt ? runtime.commandTimeoutNanos : maxWaitNanos);
         this.granted = new ArrayList<>(names.size());
+        LockListener listener = runtime.listener;
+        this.watched = listener == null ? null : Watched.begin(listener, names.get(0), now);
     }
 
     /** Blocks until every name is claimed. */
@@ -56,10 +62,19 @@ final class Acquisition {
         } catch (InterruptedException e) {
             acquisition.giveUp();
             var unused = acquisition.result.thenAccept(Acquisition::releaseAll);
+            LockInterruptedException interrupted = new LockInterruptedException(lock.name());
+            acquisition.report(interrupted);
             Thread.currentThread().interrupt();
-            throw new LockInterruptedException(lock.name());
+            throw interrupted;
         }
-        return Waits.result(acquisition.result);
+        try {
+            List<Claim> claims = Waits.result(acquisition.result);
+            acquisition.report(null);
+            return claims;
+        } catch (RuntimeException failure) {
+            acquisition.report(failure);
+            throw failure;
+        }
     }
 
     /** Returns the future that the user sees. */
@@ -72,6 +87,7 @@ final class Acquisition {
         var unusedDelivery = acquisition.result.whenComplete((claims, failure) -> {
             timeout.cancel(false);
             threads.callback(() -> {
+                acquisition.report(failure != null && lease.isDone() ? new CancellationException() : failure);
                 if (failure != null) {
                     lease.completeExceptionally(failure);
                 } else if (!lease.complete(new DefaultLease(lock.runtime, claims))) {
@@ -92,7 +108,10 @@ final class Acquisition {
         long now = System.nanoTime();
         long wait = singleAttempt ? 0 : Math.max(1, deadline - now);
         Claim claim = new Claim(
-                runtime, new LockRequest(names.get(granted.size()), lock.mode, lock.permits, wait, label), now);
+                runtime,
+                new LockRequest(names.get(granted.size()), lock.mode, lock.permits, wait, label),
+                now,
+                watched);
         current = claim;
         CompletableFuture<Void> outcome = claim.start();
         if (givenUp) {
@@ -131,6 +150,14 @@ final class Acquisition {
             }
         }
         return failure;
+    }
+
+    private void report(@Nullable Throwable failure) {
+        if (watched != null && failure == null) {
+            watched.acquired(granted);
+        } else if (watched != null && failure != null) {
+            watched.failed(failure);
+        }
     }
 
     private void giveUp() {

@@ -22,6 +22,7 @@ final class Claim {
     private static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
     final long askedAt;
+    final @Nullable Watched watched;
     private final LeaseRuntime runtime;
     private final LockRequest request;
     private volatile @Nullable Attempt attempt;
@@ -36,7 +37,8 @@ final class Claim {
     private boolean released;
     private @Nullable List<Runnable> lossCallbacks;
 
-    Claim(LeaseRuntime runtime, LockRequest request, long askedAt) {
+    Claim(LeaseRuntime runtime, LockRequest request, long askedAt, @Nullable Watched watched) {
+        this.watched = watched;
         this.askedAt = askedAt;
         this.runtime = runtime;
         this.request = request;
@@ -188,6 +190,9 @@ final class Claim {
         }
         boolean wasLost = lossReason != null;
         CompletableFuture<Void> release = release(wasLost ? Duration.ZERO : delay);
+        if (watched != null) {
+            watched.claimClosed(wasLost || release.isCompletedExceptionally());
+        }
         return wasLost ? CompletableFuture.failedFuture(lost()) : release;
     }
 
@@ -227,6 +232,9 @@ final class Claim {
         // The list no longer changes once the claim is lost.
         if (lossCallbacks != null) {
             lossCallbacks.forEach(this::runLogged);
+        }
+        if (watched != null) {
+            watched.lost();
         }
         runtime.threads.warn(LOG, () -> "Lock '" + name() + "', held by " + label() + ", was lost: " + lossReason);
     }

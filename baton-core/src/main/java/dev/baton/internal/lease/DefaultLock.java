@@ -64,7 +64,7 @@ public final class DefaultLock implements ScopedLock {
         Scope scope = enter(maxWait, true, hooks);
         T value;
         try {
-            value = body.run();
+            value = scope.run(body);
         } catch (Throwable failure) {
             scope.exitAfter(failure);
             throw failure;
@@ -123,8 +123,10 @@ public final class DefaultLock implements ScopedLock {
         }
         hooks.beforeAcquire(name());
         claims.addAll(Acquisition.await(this, missing, waitNanos, interruptible));
+        Watched watched = claims.get(claims.size() - 1).watched;
         claims.sort(Comparator.comparing(Claim::name));
         Scope scope = ThreadScopes.add(new Scope(this, new DefaultLease(runtime, claims), hooks, true));
+        scope.watched = watched;
         try {
             if (missing.size() < names.size()) {
                 claims.forEach(DefaultLock::requireHeld); // A name to re-enter may have been lost during the wait.

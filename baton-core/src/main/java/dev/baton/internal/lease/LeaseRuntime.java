@@ -2,9 +2,11 @@ package dev.baton.internal.lease;
 
 import dev.baton.internal.Settings;
 import dev.baton.spi.LockEngine;
+import dev.baton.spi.LockListener;
 import dev.baton.spi.ScopeHooks;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What all locks of one Baton share. */
 public final class LeaseRuntime implements AutoCloseable {
@@ -16,6 +18,7 @@ public final class LeaseRuntime implements AutoCloseable {
     final long commandTimeoutNanos;
     private final long shutdownTimeoutNanos;
     private final AtomicBoolean closed = new AtomicBoolean();
+    volatile @Nullable LockListener listener;
 
     public LeaseRuntime(LockEngine engine, Settings settings, Threads threads, Supplier<ScopeHooks> scopeHooks) {
         this.engine = engine;
@@ -24,6 +27,11 @@ public final class LeaseRuntime implements AutoCloseable {
         this.openClaims = new OpenClaims(settings.holdWarning(), settings.maxHold(), threads);
         this.commandTimeoutNanos = settings.commandTimeout().toNanos();
         this.shutdownTimeoutNanos = settings.shutdownTimeout().toNanos();
+    }
+
+    public void listen(LockListener listener) {
+        this.listener = listener;
+        engine.onRenewalFailure(name -> Watched.guarded(() -> listener.renewalFailed(name)));
     }
 
     boolean isClosed() {

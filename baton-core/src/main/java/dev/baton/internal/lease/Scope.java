@@ -1,6 +1,7 @@
 package dev.baton.internal.lease;
 
 import dev.baton.Lease;
+import dev.baton.NamedLock;
 import dev.baton.spi.LockMode;
 import dev.baton.spi.LockScope;
 import dev.baton.spi.ScopeHooks;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One entry into a lock on one thread. Scopes that re-enter share claims, and the last of them to close releases each,
@@ -23,6 +25,10 @@ final class Scope implements LockScope {
 
     /** Set from a {@link JavaLockView}'s lock until its unlock. */
     boolean awaitsUnlock;
+
+    /** Is null if the scope only re-enters, or nobody listens. */
+    @Nullable
+    Watched watched;
 
     Scope(DefaultLock lock, DefaultLease lease, ScopeHooks hooks, boolean releases) {
         this.lock = lock;
@@ -77,6 +83,10 @@ final class Scope implements LockScope {
         } finally {
             new DefaultLease(lease.runtime, unused).close();
         }
+    }
+
+    <T extends @Nullable Object, E extends Throwable> T run(NamedLock.Body<T, E> body) throws E {
+        return watched == null ? body.run() : watched.around(body);
     }
 
     /** Leaves after a failure, which a second failure must not hide. */

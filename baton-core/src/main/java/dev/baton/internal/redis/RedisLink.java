@@ -6,15 +6,19 @@ import dev.baton.LockUnavailableException;
 import dev.baton.internal.Settings;
 import dev.baton.internal.lease.Waits;
 import io.lettuce.core.RedisURI;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Redis as sixteen lanes, whatever the topology. No method blocks, except those that open and close it; futures and
@@ -84,6 +88,19 @@ public final class RedisLink implements AutoCloseable {
     public boolean awaitsReplicas(int lane) {
         Router.Route route = router.route(lane);
         return route == null || sender.acksFor(route) > 0;
+    }
+
+    /** Returns, in order, one lane for each server that holds locks. */
+    public List<Integer> firstLaneOfEachPrimary() {
+        Set<@Nullable Node> seen = new HashSet<>();
+        List<Integer> lanes = new ArrayList<>();
+        for (int lane = 0; lane < Keyspace.LANES; lane++) {
+            Router.Route route = router.route(lane);
+            if (seen.add(route == null ? null : route.node())) {
+                lanes.add(lane);
+            }
+        }
+        return lanes;
     }
 
     /** Sends one request outside any batch. It fails after about the command timeout. */
