@@ -1,0 +1,26 @@
+package dev.baton.campus.demo;
+
+import org.springframework.http.MediaType;
+import io.swagger.v3.oas.annotations.Operation;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.context.annotation.Profile;
+import org.springframework.web.bind.annotation.RestController;
+import io.swagger.v3.oas.annotations.tags.Tag;
+@RestController
+@Profile("demo")
+@Tag(name = "Demo")
+class DemoApi {
+
+    private final DemoUsers users;
+
+    DemoApi(DemoUsers users) {
+        this.users = users;
+    }
+
+    @Operation(summary = "Get a token for junior-N, senior-N, member-N, admin or gateway")
+    @PostMapping(path = "/demo/tokens/{user}", produces = MediaType.TEXT_PLAIN_VALUE)
+    String token(@PathVariable String user) {
+        return users.signIn(user).getTokenValue();
+    }
+}

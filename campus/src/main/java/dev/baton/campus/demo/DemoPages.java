@@ -1,0 +1,26 @@
+package dev.baton.campus.demo;
+
+import org.springframework.ui.Model;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.RequestParam;
+import dev.baton.campus.common.Viewer;
+import org.springframework.web.bind.annotation.GetMapping;
+import jakarta.servlet.http.HttpServletRequest;
+import dev.baton.campus.common.Page;
+import org.springframework.context.annotation.Profile;
+import java.util.stream.Stream;
+@Page
+@Profile("demo")
+class DemoPages {
+
+    @GetMapping("/sign-in")
+    String signIn(@RequestParam(required = false) @Nullable String error, Model model) {
+        model.addAttribute("failed", error != null);
+        return "sign-in";
+    }
+
+    @GetMapping("/")
+    String home(HttpServletRequest request) {
+        return Viewer.of(request).hasMentorings() ? "redirect:/mentorings" : "redirect:/leaderboard";
+    }
+}

@@ -1,0 +1,43 @@
+package dev.baton.campus.mentoring;
+
+import java.time.Instant;
+import org.springframework.data.domain.Limit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import dev.baton.campus.common.Refusal;
+import org.springframework.data.repository.Repository;
+import org.springframework.data.domain.ScrollPosition;
+import org.springframework.data.domain.Window;
+interface Mentorings extends Repository<Mentoring, Long> {
+
+    Mentoring save(Mentoring mentoring);
+
+    Optional<Mentoring> findById(long id);
+
+    Optional<Mentoring> findByPaymentId(long paymentId);
+
+    List<Mentoring> findByJuniorAndIdLessThanOrderByIdDesc(String junior, long before, Limit limit);
+
+    List<Mentoring> findBySeniorAndIdLessThanOrderByIdDesc(String senior, long before, Limit limit);
+
+    List<Mentoring> findByIdLessThanOrderByIdDesc(long before, Limit limit);
+
+    Window<Mentoring> findFirst200ByStatusAndCreatedAtBeforeOrderByCreatedAt(
+            Status status, Instant time, ScrollPosition position);
+
+    Window<Mentoring> findFirst200ByStatusAndStartsAtBeforeOrderByStartsAt(
+            Status status, Instant time, ScrollPosition position);
+
+    Window<Mentoring> findFirst200ByFinishMessageDueLessThanEqualOrderByFinishMessageDue(
+            Instant time, ScrollPosition position);
+
+    /** Loads a record that the caller may see. Any other is as good as missing. */
+    default Mentoring get(long id, Predicate<Mentoring> visible) {
+        return findById(id).filter(visible).orElseThrow(() -> Refusal.notFound("Mentoring " + id));
+    }
+
+    default Mentoring get(long id) {
+        return get(id, any -> true);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.baton.campus.mentoring;
+
+import dev.baton.spring.DistributedLock;
+import dev.baton.campus.common.Listing;
+import java.util.Optional;
+import dev.baton.campus.common.Paging;
+import org.springframework.security.access.prepost.PreAuthorize;
+import dev.baton.campus.common.Refusal;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.annotation.Transactional;
+import dev.baton.campus.mentoring.Payment.PaymentView;
+
+@Service
+class PaymentService {
+
+    private final Payments payments;
+    private final Till till;
+
+    PaymentService(Payments payments, Till till) {
+        this.payments = payments;
+        this.till = till;
+    }
+
+    /** Gateways repeat their calls, so a reference that is already known returns its payment. */
+    @PreAuthorize("hasRole('GATEWAY')")
+    @DistributedLock(name = "payment-reference", key = "#reference")
+    @Transactional
+    public Saved<PaymentView> record(String reference, String junior, long amount) {
+        Optional<Payment> earlier = payments.findByReference(reference);
+        if (earlier.isEmpty()) {
+            return new Saved<>(till.take(reference, junior, amount).view(), true);
+        }
+        PaymentView known = earlier.get().view();
+        if (!known.junior().equals(junior) || known.amount() != amount) {
+            throw Refusal.conflict("Payment '" + reference + "' is already recorded, with another junior or amount");
+        }
+        return new Saved<>(known, false);
+    }
+
+    @PreAuthorize("hasRole('JUNIOR')")
+    public Listing<PaymentView> list(String junior, boolean unused, Paging paging) {
+        return paging.newestFirst(
+                        (before, limit) -> unused
+                                ? payments.findByJuniorAndStateAndIdLessThanOrderByIdDesc(
+                                        junior, Payment.State.UNUSED, before, limit)
+                                : payments.findByJuniorAndIdLessThanOrderByIdDesc(junior, before, limit),
+                        Payment::id)
+                .map(Payment::view);
+    }
+}

@@ -1,0 +1,9 @@
+package dev.baton.campus.mentoring;
+
+enum Status {
+    WAITING,
+    EXPECTED,
+    REFUSE,
+    CANCEL,
+    DONE
+}

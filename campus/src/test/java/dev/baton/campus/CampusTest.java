@@ -1,0 +1,124 @@
+package dev.baton.campus;
+
+import org.springframework.test.context.ActiveProfiles;
+import dev.baton.campus.support.Api;
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.annotation.Bean;
+import org.junit.jupiter.api.BeforeEach;
+import dev.baton.campus.support.Booking;
+import org.springframework.test.context.DynamicPropertyRegistry;
+import org.springframework.test.context.DynamicPropertySource;
+import dev.baton.test.FaultProxy;
+import org.springframework.context.annotation.Import;
+import dev.baton.campus.support.Instance;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.List;
+import org.springframework.boot.test.web.server.LocalServerPort;
+import java.util.Map;
+import org.springframework.context.annotation.Primary;
+import dev.baton.campus.support.Receiver;
+import dev.baton.test.RedisServer;
+import dev.baton.campus.support.Api.Reply;
+import org.springframework.boot.test.context.SpringBootTest;
+import dev.baton.campus.support.TestClock;
+import org.springframework.boot.test.context.TestConfiguration;
+import static org.assertj.core.api.Assertions.assertThat;
+/** One application on H2 for all tests that extend this. Each test has users of its own, and time only goes forward. */
+@SpringBootTest(
+        webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
+        properties = {
+            "spring.datasource.url=jdbc:h2:mem:campus",
+            "campus.webhook.retry-every=200ms",
+            "baton.max-wait=2s",
+            "logging.level.root=warn", "logging.level.dev.baton.campus.messaging=error"
+        })
+@ActiveProfiles("demo")
+@Import(CampusTest.Time.class)
+abstract class CampusTest {
+
+    static final RedisServer REDIS = RedisServer.start();
+    static final FaultProxy NETWORK = FaultProxy.to(REDIS.port());
+    static final Receiver WEBHOOK = new Receiver();
+
+    private static final AtomicInteger NUMBERS = new AtomicInteger(10);
+
+    final String junior = newUser("junior");
+    final String senior = newUser("senior");
+
+    @Autowired
+    TestClock clock;
+
+    @Autowired
+    JdbcClient sql;
+
+    Api api;
+
+    @DynamicPropertySource
+    static void settings(DynamicPropertyRegistry settings) {
+        settings.add("spring.data.redis.url", NETWORK::uri);
+        settings.add("campus.webhook.url", WEBHOOK::url);
+        Instance.JOBS.forEach(job -> settings.add("campus.jobs." + job, () -> "-"));
+    }
+
+    @BeforeEach
+    void connect(@LocalServerPort int port) {
+        api = new Api(port);
+    }
+
+    static String newUser(String role) {
+        return role + "-" + NUMBERS.incrementAndGet();
+    }
+
+    Booking waiting() {
+        return Booking.apply(api, junior, senior, clock.instant());
+    }
+
+    Booking expected() {
+        Booking booking = waiting();
+        booking.accept(api).expect(200);
+        return booking;
+    }
+
+    /** Applies with a new payment, and with one field of a valid application replaced. */
+    Reply applyWith(String field, Object value) {
+        Map<String, Object> application = Booking.application(Booking.pay(api, junior).id(), senior, clock.instant());
+        application.put(field, value);
+        return api.post(junior, "/api/mentorings", application);
+    }
+
+    Reply run(String job) {
+        return api.post("admin", "/api/jobs/" + job).expect(200);
+    }
+
+    /** Returns one field of each item in a user's list, oldest first. */
+    List<String> column(String user, String path, String field) {
+        List<String> values = new ArrayList<>();
+        api.all(user, path).forEach(item -> values.add(0, item.get(field).asString()));
+        return values;
+    }
+
+    long undelivered() {
+        return sql.sql("select count(*) from event_publication").query(Long.class).single();
+    }
+
+    List<String> inbox(String user) {
+        return column(user, "/api/inbox", "kind");
+    }
+
+    static void assertProblem(Reply reply, int status, String... detail) {
+        reply.expect(status);
+        assertThat(reply.header("Content-Type")).startsWith("application/problem+json");
+        assertThat(reply.field("detail")).contains(detail);
+    }
+
+    @TestConfiguration
+    static class Time {
+        @Bean
+        @Primary
+        TestClock testClock() {
+            return new TestClock();
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.baton.campus.support;
+
+import java.util.Locale;
+import dev.baton.campus.support.Api.Reply;
+/** The specification's table of actions, as a model against which to check what really happened. */
+public enum Action {
+    ACCEPT("WAITING", "EXPECTED", "accepted junior", "accepted senior"),
+    REFUSE("WAITING", "REFUSE", "refused junior"),
+    CANCEL("WAITING", "CANCEL", "cancelled senior"),
+    AUTO_CANCEL("WAITING", "CANCEL", "expired junior"),
+    DONE("EXPECTED", "DONE"),
+    AUTO_DONE("EXPECTED", "DONE"),
+    FINISH_MESSAGE("EXPECTED DONE", null, "finished junior", "finished senior"),
+    ADMIN_REFUND("WAITING EXPECTED DONE", "CANCEL");
+
+    final String from;
+    final String to;
+    final String notifications;
+
+    Action(String from, String to, String... notifications) {
+        this.from = from;
+        this.to = to;
+        this.notifications = String.join(",", notifications);
+    }
+
+    public boolean appliesTo(String status) {
+        return from.contains(status);
+    }
+
+    /** A job answers 200 whether or not it changed a given record. */
+    public boolean isJob() {
+        return this == AUTO_CANCEL || this == AUTO_DONE || this == FINISH_MESSAGE;
+    }
+
+    public Reply send(Api api, Booking booking) {
+        return switch (this) {
+            case ACCEPT -> booking.accept(api);
+            case REFUSE -> booking.refuse(api);
+            case CANCEL -> booking.cancel(api);
+            case DONE -> booking.done(api);
+            case ADMIN_REFUND -> booking.refund(api);
+            case AUTO_CANCEL, AUTO_DONE, FINISH_MESSAGE ->
+                api.post("admin", "/api/jobs/" + name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        };
+    }
+}
