@@ -1,30 +1,32 @@
 package dev.baton.campus;
 
-import org.springframework.test.context.ActiveProfiles;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.campus.support.Api;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.context.annotation.Bean;
-import org.junit.jupiter.api.BeforeEach;
+import dev.baton.campus.support.Api.Reply;
 import dev.baton.campus.support.Booking;
+import dev.baton.campus.support.Instance;
+import dev.baton.campus.support.Receiver;
+import dev.baton.campus.support.TestClock;
+import dev.baton.test.FaultProxy;
+import dev.baton.test.RedisServer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.BeforeEach;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.boot.test.context.TestConfiguration;
+import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Primary;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.test.context.ActiveProfiles;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
-import dev.baton.test.FaultProxy;
-import org.springframework.context.annotation.Import;
-import dev.baton.campus.support.Instance;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import java.util.List;
-import org.springframework.boot.test.web.server.LocalServerPort;
-import java.util.Map;
-import org.springframework.context.annotation.Primary;
-import dev.baton.campus.support.Receiver;
-import dev.baton.test.RedisServer;
-import dev.baton.campus.support.Api.Reply;
-import org.springframework.boot.test.context.SpringBootTest;
-import dev.baton.campus.support.TestClock;
-import org.springframework.boot.test.context.TestConfiguration;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** One application on H2 for all tests that extend this. Each test has users of its own, and time only goes forward. */
 @SpringBootTest(
         webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
@@ -32,7 +34,8 @@ import static org.assertj.core.api.Assertions.assertThat;
             "spring.datasource.url=jdbc:h2:mem:campus",
             "campus.webhook.retry-every=200ms",
             "baton.max-wait=2s",
-            "logging.level.root=warn", "logging.level.dev.baton.campus.messaging=error"
+            "logging.level.root=warn",
+            "logging.level.dev.baton.campus.messaging=error"
         })
 @ActiveProfiles("demo")
 @Import(CampusTest.Time.class)
@@ -83,7 +86,8 @@ abstract class CampusTest {
 
     /** Applies with a new payment, and with one field of a valid application replaced. */
     Reply applyWith(String field, Object value) {
-        Map<String, Object> application = Booking.application(Booking.pay(api, junior).id(), senior, clock.instant());
+        Map<String, Object> application =
+                Booking.application(Booking.pay(api, junior).id(), senior, clock.instant());
         application.put(field, value);
         return api.post(junior, "/api/mentorings", application);
     }
@@ -100,7 +104,9 @@ abstract class CampusTest {
     }
 
     long undelivered() {
-        return sql.sql("select count(*) from event_publication").query(Long.class).single();
+        return sql.sql("select count(*) from event_publication")
+                .query(Long.class)
+                .single();
     }
 
     List<String> inbox(String user) {

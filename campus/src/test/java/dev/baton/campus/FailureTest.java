@@ -1,23 +1,25 @@
 package dev.baton.campus;
 
-import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.support.TransactionTemplate;
-import org.junit.jupiter.api.AfterEach;
-import dev.baton.campus.support.Api;
-import org.springframework.context.ApplicationEventPublisher;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.springframework.beans.factory.annotation.Autowired;
-import dev.baton.Baton;
-import dev.baton.campus.support.Booking;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.baton.campus.messaging.Message;
-import dev.baton.campus.support.Api.Reply;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.baton.Baton;
+import dev.baton.campus.messaging.Message;
+import dev.baton.campus.support.Api;
+import dev.baton.campus.support.Api.Reply;
+import dev.baton.campus.support.Booking;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
 class FailureTest extends CampusTest {
 
     @Autowired
@@ -63,9 +65,11 @@ class FailureTest extends CampusTest {
 
         booking.cancel(api).expect(200);
 
-        await().atMost(Duration.ofSeconds(30)).until(() -> !WEBHOOK.acknowledged(key).isEmpty());
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> !WEBHOOK.acknowledged(key).isEmpty());
         assertThat(WEBHOOK.refundKeys(booking.reference())).containsExactly(key);
-        assertThat(WEBHOOK.acknowledged(key)).containsExactly(Api.JSON.readTree("""
+        assertThat(WEBHOOK.acknowledged(key))
+                .containsExactly(Api.JSON.readTree("""
                 {"type": "refund", "key": "%s", "paymentReference": "%s", "user": "%s", "amount": 9900}
                 """.formatted(key, booking.reference(), junior)));
     }
@@ -74,7 +78,8 @@ class FailureTest extends CampusTest {
     void messagesThatAlwaysFailDoNotStarveALaterOne(
             @Autowired ApplicationEventPublisher events, @Autowired PlatformTransactionManager transactions) {
         AtomicInteger attempts = new AtomicInteger();
-        WEBHOOK.behave(message -> message.get("key").asString().equals("late") && attempts.incrementAndGet() > 1 ? 204 : 400);
+        WEBHOOK.behave(
+                message -> message.get("key").asString().equals("late") && attempts.incrementAndGet() > 1 ? 204 : 400);
 
         new TransactionTemplate(transactions).executeWithoutResult(status -> {
             IntStream.range(0, 510).forEach(i -> events.publishEvent(new Message.Refund("bad-" + i, "bad", junior, 1)));
@@ -82,6 +87,7 @@ class FailureTest extends CampusTest {
             events.publishEvent(new Message.Refund("late", "late", junior, 1));
         });
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> !WEBHOOK.acknowledged("late").isEmpty());
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> !WEBHOOK.acknowledged("late").isEmpty());
     }
 }

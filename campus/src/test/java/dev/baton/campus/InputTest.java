@@ -1,21 +1,23 @@
 package dev.baton.campus;
 
-import java.util.function.Function;
-import java.util.stream.Stream;
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.campus.support.Api.Reply;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpRequest;
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
 import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.baton.campus.support.Api.Reply;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+import tools.jackson.databind.JsonNode;
+
 class InputTest extends CampusTest {
 
     @ParameterizedTest
@@ -62,7 +64,8 @@ class InputTest extends CampusTest {
 
     @Test
     void aUserNameIgnoresCaseAndSurroundingSpace() {
-        assertThat(applyWith("senior", " " + senior.toUpperCase(Locale.ROOT) + "\u00a0").field("senior"))
+        assertThat(applyWith("senior", " " + senior.toUpperCase(Locale.ROOT) + "\u00a0")
+                        .field("senior"))
                 .isEqualTo(senior);
         assertProblem(applyWith("senior", "two words"), 400, "not a user name");
         assertProblem(applyWith("senior", junior), 400, "someone other");
@@ -79,15 +82,18 @@ class InputTest extends CampusTest {
         assertProblem(api.get(junior, "/api/mentorings?size=101"), 400, "size", "100");
         assertProblem(api.get(junior, "/api/mentorings?size=ten"), 400, "size", "'ten'");
         assertProblem(api.get(junior, "/api/mentorings?cursor=x"), 400, "cursor");
-        }
+    }
 
     @Test
     void anAmountIsAWholeNumberAboveTheFee() {
-        Function<Object, Reply> pay = amount -> api.post("gateway", "/api/payments", Map.of("reference", junior, "junior", junior, "amount", amount));
+        Function<Object, Reply> pay = amount ->
+                api.post("gateway", "/api/payments", Map.of("reference", junior, "junior", junior, "amount", amount));
 
         assertProblem(pay.apply(1900), 400, "amount", "1901");
         assertProblem(pay.apply(9900.5), 400, "amount", "whole");
-        assertThat(Stream.of(9900, 9900.0, "9900").map(pay)).extracting(it -> it.field("amount")).containsOnly("9900");
+        assertThat(Stream.of(9900, 9900.0, "9900").map(pay))
+                .extracting(it -> it.field("amount"))
+                .containsOnly("9900");
     }
 
     @Test
@@ -97,7 +103,8 @@ class InputTest extends CampusTest {
         assertProblem(api.post(junior, "/api/mentorings", "{\"x\":" + "[".repeat(5_000)), 400, "nesting");
         assertProblem(api.post(junior, "/api/mentorings", ""), 400, "body is required");
         assertProblem(applyWith("question", "x".repeat(70_000)), 413, "65536 bytes");
-        var ofUnknownLength = HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(new byte[70_000]));
+        var ofUnknownLength =
+                HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(new byte[70_000]));
         assertProblem(api.send(api.request(junior, "/api/mentorings").POST(ofUnknownLength)), 413, "65536 bytes");
         var form = api.request(junior, "/api/mentorings")
                 .setHeader("Content-Type", "application/x-www-form-urlencoded")
@@ -108,7 +115,8 @@ class InputTest extends CampusTest {
 
     @Test
     void openApiDescribesTheApiAndNotThePages() {
-        JsonNode paths = api.send(api.request("/v3/api-docs")).expect(200).json().get("paths");
+        JsonNode paths =
+                api.send(api.request("/v3/api-docs")).expect(200).json().get("paths");
 
         assertThat(paths.propertyNames())
                 .contains("/api/mentorings/{id}/accept", "/api/payments", "/api/inbox")

@@ -1,14 +1,16 @@
 package dev.baton.campus;
 
-import dev.baton.campus.support.Booking;
-import java.time.DayOfWeek;
-import java.time.Duration;
-import dev.baton.campus.support.Parallel;
-import dev.baton.campus.support.Api.Reply;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.baton.campus.support.Api.Reply;
+import dev.baton.campus.support.Booking;
+import dev.baton.campus.support.Parallel;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class JobsTest extends CampusTest {
 
     @Test
@@ -64,7 +66,8 @@ class JobsTest extends CampusTest {
         Parallel.map(205, 4, i -> waiting());
         clock.advance(Duration.ofDays(1));
         // Fails at the last write, after the refund's event has been published.
-        sql.sql("alter table inbox_entry add constraint bad check (kind <> 'expired' or mentoring_id <> " + bad.id() + ")")
+        sql.sql("alter table inbox_entry add constraint bad check (kind <> 'expired' or mentoring_id <> " + bad.id()
+                        + ")")
                 .update();
 
         Reply outcome = run("auto-cancel");

@@ -1,20 +1,22 @@
 package dev.baton.campus;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.campus.support.Api.Reply;
 import dev.baton.campus.support.Booking;
-import java.util.Comparator;
-import java.time.DayOfWeek;
-import java.time.Duration;
-import java.util.HashMap;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
 import dev.baton.campus.support.Parallel;
 import dev.baton.test.Race;
-import dev.baton.campus.support.Api.Reply;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import tools.jackson.databind.JsonNode;
+
 class MentoringTest extends CampusTest {
 
     @Test
@@ -158,7 +160,8 @@ class MentoringTest extends CampusTest {
         assertThat(Stream.of(first, second).flatMap(page -> page.json().findValues("id").stream()))
                 .map(JsonNode::asLong)
                 .isSortedAccordingTo(Comparator.reverseOrder())
-                .containsExactlyInAnyOrderElementsOf(bookings.stream().map(Booking::id).toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        bookings.stream().map(Booking::id).toList());
         assertThat(List.of(first.field("hasNext"), second.field("hasNext"))).containsExactly("true", "false");
     }
 

@@ -1,21 +1,23 @@
 package dev.baton.campus;
 
-import org.springframework.modulith.core.ApplicationModules;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.springframework.modulith.core.ApplicationModules;
 
 class ModulesTest {
 
     @Test
     void modulesDependOnlyOnWhatTheyShould() {
-        ApplicationModules modules = ApplicationModules.of(CampusApplication.class).verify();
+        ApplicationModules modules =
+                ApplicationModules.of(CampusApplication.class).verify();
 
         Map<String, Set<String>> uses = new HashMap<>();
         modules.forEach(module -> uses.put(
@@ -27,10 +29,16 @@ class ModulesTest {
 
         assertThat(uses)
                 .isEqualTo(Map.of(
-                        "common", Set.of(),
-                        "demo", Set.of("common"),
-                        "messaging", Set.of("common"),
-                        "mentoring", Set.of("common", "messaging")));
+                        "common",
+                        Set.of(),
+                        "demo",
+                        Set.of("common"),
+                        "messaging",
+                        Set.of("common"),
+                        "ranking",
+                        Set.of("common"),
+                        "mentoring",
+                        Set.of("common", "messaging")));
     }
 
     @Test

@@ -1,14 +1,16 @@
 package dev.baton.campus;
 
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.campus.support.Booking;
 import dev.baton.campus.support.Browser;
-import java.time.Duration;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class PagesTest extends CampusTest {
 
@@ -81,8 +83,10 @@ class PagesTest extends CampusTest {
         Booking booking = waiting();
         signIn(junior);
 
-        assertThat(browser.script("return fetch('/api/inbox').then(r => r.status)")).isEqualTo(401L);
-        assertThat(browser.script("return fetch('/mentorings/" + booking.id() + "/cancel', {method: 'POST'}).then(r => r.status)"))
+        assertThat(browser.script("return fetch('/api/inbox').then(r => r.status)"))
+                .isEqualTo(401L);
+        assertThat(browser.script("return fetch('/mentorings/" + booking.id()
+                        + "/cancel', {method: 'POST'}).then(r => r.status)"))
                 .isEqualTo(403L);
         browser.press("Cancel");
         assertThat(browser.text(".status")).isEqualTo("CANCEL");
@@ -95,14 +99,34 @@ class PagesTest extends CampusTest {
     void aSeniorSeesEachRecordWithTheActionsItAllows() throws IOException {
         browser.resize(900, 720);
         Instant now = clock.instant();
-        Booking.apply(api, "junior-2", "senior-1", now, "Reading query plans", "Why is my index not used?").accept(api);
+        Booking.apply(api, "junior-2", "senior-1", now, "Reading query plans", "Why is my index not used?")
+                .accept(api);
         Booking.apply(api, "junior-1", "senior-1", now, "A first résumé", "Which project should come first?");
 
         browser.open(api.url() + "/sign-in");
         browser.press("senior-1");
 
-        assertThat(browser.texts("article .status, article button")).as(browser.text("body")).containsExactly("WAITING", "Accept", "Refuse", "EXPECTED");
+        assertThat(browser.texts("article .status, article button"))
+                .as(browser.text("body"))
+                .containsExactly("WAITING", "Accept", "Refuse", "EXPECTED");
         showsWithoutSideScrolling("mentorings");
+    }
+
+    @Test
+    void theLeaderboardPagesThroughOneSnapshot() throws IOException {
+        browser.resize(360, 740);
+        IntStream.rangeClosed(101, 122).forEach(team -> api.createProject(team).expect(201));
+        signIn("member-101");
+        String snapshot = browser.text("p.meta");
+        api.createProject(123).expect(201);
+
+        browser.press("Next page");
+
+        assertThat(browser.texts("td:first-child")).hasSize(10).startsWith("11").endsWith("20");
+        assertThat(browser.text("p.meta")).isEqualTo(snapshot);
+        showsWithoutSideScrolling("phone-leaderboard");
+        browser.press("First page");
+        assertThat(browser.text("td")).isEqualTo("1");
     }
 
     @Test
@@ -120,6 +144,7 @@ class PagesTest extends CampusTest {
 
     private static void showsWithoutSideScrolling(String name) throws IOException {
         browser.screenshot(name);
-        assertThat(browser.script("return document.documentElement.scrollWidth <= innerWidth")).isEqualTo(true);
+        assertThat(browser.script("return document.documentElement.scrollWidth <= innerWidth"))
+                .isEqualTo(true);
     }
 }

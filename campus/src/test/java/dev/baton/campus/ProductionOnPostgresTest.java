@@ -1,45 +1,46 @@
 package dev.baton.campus;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.baton.campus.support.Action;
 import dev.baton.campus.support.Api;
-import java.util.ArrayList;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeAll;
+import dev.baton.campus.support.Api.Reply;
 import dev.baton.campus.support.Booking;
-import dev.baton.test.DatabaseServer;
-import java.time.Duration;
-import java.nio.file.Files;
 import dev.baton.campus.support.Fleet;
 import dev.baton.campus.support.History;
-import java.net.http.HttpRequest;
 import dev.baton.campus.support.Instance;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import org.springframework.security.oauth2.jwt.JwtClaimsSet;
-import org.springframework.security.oauth2.jwt.JwtEncoder;
-import org.springframework.security.oauth2.jwt.JwtEncoderParameters;
+import dev.baton.campus.support.Parallel;
+import dev.baton.test.DatabaseServer;
+import dev.baton.test.Race;
+import java.net.http.HttpRequest;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.security.interfaces.RSAPrivateKey;
+import java.security.interfaces.RSAPublicKey;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.springframework.security.oauth2.jwt.NimbusJwtEncoder;
-import dev.baton.campus.support.Parallel;
-import java.nio.file.Path;
-import dev.baton.test.Race;
-import dev.baton.campus.support.Api.Reply;
+import java.util.stream.IntStream;
 import javax.crypto.spec.SecretKeySpec;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import java.security.interfaces.RSAPrivateKey;
-import java.security.interfaces.RSAPublicKey;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.security.oauth2.jwt.JwtClaimsSet;
+import org.springframework.security.oauth2.jwt.JwtEncoder;
+import org.springframework.security.oauth2.jwt.JwtEncoderParameters;
+import org.springframework.security.oauth2.jwt.NimbusJwtEncoder;
 
 /** Two processes without the demo profile: tokens from an outside key, and every job scheduled each second. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -59,9 +60,11 @@ class ProductionOnPostgresTest {
         KeyPair keys = KeyPairGenerator.getInstance("RSA").generateKeyPair();
         Path pem = Files.writeString(
                 folder.resolve("key.pem"),
-                "-----BEGIN PUBLIC KEY-----\n" + Base64.getEncoder().encodeToString(keys.getPublic().getEncoded())
+                "-----BEGIN PUBLIC KEY-----\n"
+                        + Base64.getEncoder().encodeToString(keys.getPublic().getEncoded())
                         + "\n-----END PUBLIC KEY-----\n");
-        JwtEncoder issuer = NimbusJwtEncoder.withKeyPair((RSAPublicKey) keys.getPublic(), (RSAPrivateKey) keys.getPrivate())
+        JwtEncoder issuer = NimbusJwtEncoder.withKeyPair(
+                        (RSAPublicKey) keys.getPublic(), (RSAPrivateKey) keys.getPrivate())
                 .build();
         List<String> settings = new ArrayList<>(Instance.schedules("* * * * * *"));
         settings.addAll(List.of(
@@ -71,7 +74,9 @@ class ProductionOnPostgresTest {
                 "--campus.jobs.min-hold=" + MIN_HOLD));
         List<Instance> instances = fleet.start(2, settings);
         instances.forEach(Instance::awaitReady);
-        apis = instances.stream().map(it -> new Api(it.port(), user -> token(issuer, user))).toList();
+        apis = instances.stream()
+                .map(it -> new Api(it.port(), user -> token(issuer, user)))
+                .toList();
     }
 
     @Test
@@ -79,12 +84,16 @@ class ProductionOnPostgresTest {
         var demo = new YamlPropertiesFactoryBean();
         demo.setResources(new ClassPathResource("application-demo.yml"));
         byte[] key = demo.getObject().getProperty("campus.demo.signing-key").getBytes(StandardCharsets.UTF_8);
-        JwtEncoder demoIssuer = NimbusJwtEncoder.withSecretKey(new SecretKeySpec(key, "HmacSHA256")).build();
+        JwtEncoder demoIssuer = NimbusJwtEncoder.withSecretKey(new SecretKeySpec(key, "HmacSHA256"))
+                .build();
         Api api = apis.get(0);
 
         api.get("admin", "/api/ledger").expect(200);
-        new Api(fleet.instance(0).port(), user -> token(demoIssuer, user)).get("admin", "/api/ledger").expect(401);
-        api.send(api.request("/demo/tokens/admin").POST(HttpRequest.BodyPublishers.noBody())).expect(401);
+        new Api(fleet.instance(0).port(), user -> token(demoIssuer, user))
+                .get("admin", "/api/ledger")
+                .expect(401);
+        api.send(api.request("/demo/tokens/admin").POST(HttpRequest.BodyPublishers.noBody()))
+                .expect(401);
         api.send(api.request("/sign-in")).expect(401);
     }
 
@@ -113,7 +122,8 @@ class ProductionOnPostgresTest {
             assertThat(History.read(fleet.sql(), unanswered.id())).isEqualTo(valid.get(List.of(Action.AUTO_CANCEL)));
             assertThat(History.read(fleet.sql(), unconfirmed.id()))
                     .isEqualTo(valid.get(List.of(Action.ACCEPT, Action.AUTO_DONE, Action.FINISH_MESSAGE)));
-            assertThat(fleet.webhook().acknowledged("refund-" + unanswered.reference())).hasSize(1);
+            assertThat(fleet.webhook().acknowledged("refund-" + unanswered.reference()))
+                    .hasSize(1);
         });
         assertThat(apis.get(1).get("senior-2", "/api/payouts").json().findValuesAsString("amount"))
                 .containsExactlyInAnyOrder("0", "8000");
@@ -136,13 +146,32 @@ class ProductionOnPostgresTest {
     }
 
     @Test
+    void theScheduleBuildsASnapshotWithoutBeingAsked() {
+        apis.get(0).createProject(1).expect(201);
+
+        await().atMost(PATIENCE)
+                .until(() -> apis.get(1)
+                        .get("admin", "/api/snapshots/latest")
+                        .field("projects")
+                        .equals("1"));
+
+        long id = apis.get(0).post("admin", "/api/snapshots").id();
+        assertThat(apis.get(1).all("admin", "/api/snapshots/" + id + "/standings"))
+                .map(it -> it.get("title").asString())
+                .containsExactly("Project 1");
+    }
+
+    @Test
     void koreanEmojiAndMarkupSurviveTheDatabaseAndARedelivery() {
         fleet.assertTextRoundTrips(apis.get(0), apis.get(1));
     }
 
     private long runs(String job) {
         return IntStream.range(0, 2)
-                .mapToLong(i -> fleet.instance(i).log().filter(line -> line.contains("Job " + job)).count())
+                .mapToLong(i -> fleet.instance(i)
+                        .log()
+                        .filter(line -> line.contains("Job " + job))
+                        .count())
                 .sum();
     }
 
@@ -151,7 +180,7 @@ class ProductionOnPostgresTest {
                         .subject(user)
                         .claim("roles", List.of(user.replaceFirst("-.*", "").toUpperCase(Locale.ROOT)))
                         .claim("term", 1)
-                        .claim("team", user.length())
+                        .claim("team", 1)
                         .expiresAt(Instant.now().plusSeconds(600))
                         .build()))
                 .getTokenValue();

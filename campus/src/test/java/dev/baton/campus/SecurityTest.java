@@ -1,22 +1,24 @@
 package dev.baton.campus;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.baton.campus.support.Api;
-import java.util.Base64;
+import dev.baton.campus.support.Api.Reply;
 import dev.baton.campus.support.Booking;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
-import org.springframework.security.oauth2.jwt.JwtClaimsSet;
-import org.springframework.security.oauth2.jwt.JwtEncoderParameters;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.springframework.security.oauth2.jwt.NimbusJwtEncoder;
-import dev.baton.campus.support.Api.Reply;
 import javax.crypto.spec.SecretKeySpec;
-import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
-import java.net.URI;
 import org.springframework.beans.factory.annotation.Value;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.springframework.security.oauth2.jwt.JwtClaimsSet;
+import org.springframework.security.oauth2.jwt.JwtEncoderParameters;
+import org.springframework.security.oauth2.jwt.NimbusJwtEncoder;
+
 class SecurityTest extends CampusTest {
 
     @Value("${campus.demo.signing-key}")

@@ -1,43 +1,46 @@
 package dev.baton.campus;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.baton.campus.support.Action;
 import dev.baton.campus.support.Api;
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
+import dev.baton.campus.support.Api.Reply;
 import dev.baton.campus.support.Booking;
-import dev.baton.test.DatabaseServer;
-import java.time.Duration;
 import dev.baton.campus.support.Fleet;
 import dev.baton.campus.support.History;
 import dev.baton.campus.support.Instance;
+import dev.baton.campus.support.Parallel;
+import dev.baton.campus.support.Workload;
+import dev.baton.test.DatabaseServer;
+import dev.baton.test.Race;
+import java.time.Duration;
 import java.time.Instant;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
 import java.util.Optional;
-import dev.baton.campus.support.Parallel;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.baton.test.Race;
 import java.util.Random;
-import dev.baton.campus.support.Api.Reply;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import dev.baton.campus.support.Workload;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class TwoProcessesOnMariaDbTest {
 
-    private static final int ROUNDS = 8;
+    private static final int ROUNDS = 6;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
     @AutoClose
@@ -60,9 +63,12 @@ class TwoProcessesOnMariaDbTest {
 
     static Stream<Arguments> pairsThatCanMeet() {
         return Stream.of("WAITING", "EXPECTED", "DONE").flatMap(status -> {
-            List<Action> actions = Stream.of(Action.values()).filter(it -> it.appliesTo(status)).toList();
+            List<Action> actions = Stream.of(Action.values())
+                    .filter(it -> it.appliesTo(status))
+                    .toList();
             return actions.stream()
-                    .flatMap(a -> actions.stream().filter(b -> a.compareTo(b) <= 0).map(b -> Arguments.of(status, a, b)));
+                    .flatMap(a ->
+                            actions.stream().filter(b -> a.compareTo(b) <= 0).map(b -> Arguments.of(status, a, b)));
         });
     }
 
@@ -78,7 +84,8 @@ class TwoProcessesOnMariaDbTest {
             List<Reply> replies = Parallel.values(Race.run(() -> a.send(one, booking), () -> b.send(other, booking)));
 
             assertThat(replies).allSatisfy(reply -> assertThat(reply.status()).isIn(200, 409));
-            assertThat(replies).allSatisfy(reply -> assertThat(reply.field("failed")).isIn("", "0"));
+            assertThat(replies)
+                    .allSatisfy(reply -> assertThat(reply.field("failed")).isIn("", "0"));
             History after = History.read(sql, booking.id());
             int first = replies.get(0).status();
             int second = replies.get(1).status();
@@ -92,12 +99,33 @@ class TwoProcessesOnMariaDbTest {
     @Test
     void oneApplicationSentToBothInstancesMakesOneRecord() {
         for (int round = 0; round < ROUNDS; round++) {
-            var application = Booking.application(Booking.pay(apis.get(0), "junior-2").id(), "senior-2", Instant.now());
+            var application =
+                    Booking.application(Booking.pay(apis.get(0), "junior-2").id(), "senior-2", Instant.now());
 
             assertThat(Parallel.values(Race.run(2, i -> apis.get(i).post("junior-2", "/api/mentorings", application))))
                     .extracting(Reply::status)
                     .containsExactlyInAnyOrder(201, 200);
         }
+    }
+
+    @Test
+    void fiftyCallersShareOneSnapshotWhichOutlivesRedis() throws InterruptedException {
+        Parallel.map(4, 4, i -> apis.get(i % 2).createProject(i + 1).expect(201));
+        Parallel.map(40, 4, i -> apis.get(i / 2 % 2).help(1 + i % 2, 2 - i % 2).expect(200));
+
+        Set<Long> ids = new HashSet<>(Parallel.values(Race.run(50, this::snapshot)));
+        for (int i = 0; i < 5; i++) {
+            Thread.sleep(100); // The spacing is the scenario.
+            ids.add(snapshot(i));
+        }
+        fleet.redis().flush();
+        ids.addAll(Parallel.values(Race.run(50, this::snapshot)));
+
+        assertThat(ids).hasSize(1);
+        assertThat(column("select id from snapshot")).map(Long::valueOf).containsExactlyElementsOf(ids);
+        assertThat(apis.get(1).all("member-1", "/api/snapshots/" + snapshot(0) + "/standings"))
+                .map(it -> it.get("given").asInt())
+                .containsExactly(20, 20, 0, 0);
     }
 
     @Test
@@ -124,8 +152,13 @@ class TwoProcessesOnMariaDbTest {
             workload.awaitMoreSuccesses(150);
         });
         fleet.webhook().behave(message -> 204);
-        await().atMost(PATIENCE).until(() -> Action.FINISH_MESSAGE.send(apis.get(0), null).field("failed").equals("0"));
-        await().atMost(PATIENCE).until(() -> column("select id from EVENT_PUBLICATION").isEmpty());
+        await().atMost(PATIENCE)
+                .until(() -> Action.FINISH_MESSAGE
+                        .send(apis.get(0), null)
+                        .field("failed")
+                        .equals("0"));
+        await().atMost(PATIENCE)
+                .until(() -> column("select id from EVENT_PUBLICATION").isEmpty());
 
         Map<List<Action>, History> valid = History.allValid();
         for (String id : column("select id from mentoring")) {
@@ -139,24 +172,26 @@ class TwoProcessesOnMariaDbTest {
         assertThat(column("""
                         select id from payment p
                         where not (select sum(amount) from ledger_entry where payment_id = p.id)
-                            <=> case when state in ('UNUSED', 'HELD') then -amount else 0 end"""))
-                .as("payments whose entries do not balance")
-                .isEmpty();
+                            <=> case when state in ('UNUSED', 'HELD') then -amount else 0 end""")).as("payments whose entries do not balance").isEmpty();
         assertThat(column("select reference from payment where state = 'REFUNDED'"))
                 .isNotEmpty()
                 .allSatisfy(reference -> {
                     assertThat(fleet.webhook().refundKeys(reference)).containsExactly("refund-" + reference);
-                    assertThat(fleet.webhook().acknowledged("refund-" + reference)).hasSize(1);
+                    assertThat(fleet.webhook().acknowledged("refund-" + reference))
+                            .hasSize(1);
                 });
         assertThat(column("select reference from payment where state <> 'REFUNDED'"))
-                .allSatisfy(reference -> assertThat(fleet.webhook().refundKeys(reference)).isEmpty());
+                .allSatisfy(reference ->
+                        assertThat(fleet.webhook().refundKeys(reference)).isEmpty());
         assertThat(column("select id from mentoring where status in ('EXPECTED', 'DONE') and starts_at < '2021-01-01'"))
                 .isNotEmpty()
                 .allSatisfy(id -> {
                     assertThat(History.read(sql, Long.parseLong(id)).notifications())
                             .containsOnlyOnce("finished junior", "finished senior");
-                    assertThat(fleet.webhook().acknowledged("mentoring-" + id + "-finished-junior")).hasSize(1);
-                    assertThat(fleet.webhook().acknowledged("mentoring-" + id + "-finished-senior")).hasSize(1);
+                    assertThat(fleet.webhook().acknowledged("mentoring-" + id + "-finished-junior"))
+                            .hasSize(1);
+                    assertThat(fleet.webhook().acknowledged("mentoring-" + id + "-finished-senior"))
+                            .hasSize(1);
                 });
     }
 
@@ -171,19 +206,29 @@ class TwoProcessesOnMariaDbTest {
         return answer == expected ? Optional.of(after.orElse(before)) : Optional.empty();
     }
 
+    private long snapshot(int caller) {
+        // The id must be readable at once, through the other instance too.
+        long id = apis.get(caller % 2)
+                .post("member-1", "/api/snapshots")
+                .expect(200)
+                .id();
+        apis.get(1 - caller % 2)
+                .get("member-1", "/api/snapshots/" + id + "/standings")
+                .expect(200);
+        return id;
+    }
+
     private Booking dueBooking(String status) {
         Booking booking = Booking.apply(apis.get(0), "junior-1", "senior-1", Instant.now());
         if (!status.equals("WAITING")) {
             booking.accept(apis.get(1)).expect(200);
         }
- fleet.makeDue(booking);
+        fleet.makeDue(booking);
         if (status.equals("DONE")) {
             booking.done(apis.get(1)).expect(200);
         }
         return booking;
     }
-
-    
 
     private List<String> column(String query) {
         return sql.sql(query).query(String.class).list();

@@ -1,17 +1,18 @@
 package dev.baton.campus.common;
 
 import java.io.ByteArrayInputStream;
-import org.springframework.web.bind.annotation.ControllerAdvice;
-import org.springframework.http.HttpHeaders;
-import org.springframework.http.HttpInputMessage;
-import org.springframework.http.converter.HttpMessageConverter;
-import org.springframework.http.HttpStatus;
 import java.io.IOException;
 import java.io.InputStream;
-import org.springframework.core.MethodParameter;
-import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAdapter;
-import org.springframework.web.server.ResponseStatusException;
 import java.lang.reflect.Type;
+import org.springframework.core.MethodParameter;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpInputMessage;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.converter.HttpMessageConverter;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAdapter;
+
 /** Refuses an oversized body before it is parsed, whether or not it declares its length. */
 @ControllerAdvice
 class BodyLimit extends RequestBodyAdviceAdapter {

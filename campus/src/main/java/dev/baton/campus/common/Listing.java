@@ -1,8 +1,9 @@
 package dev.baton.campus.common;
 
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+
 /** One page of a list. */
 public record Listing<T>(List<T> items, @Nullable String nextCursor, boolean hasNext) {
 

@@ -1,16 +1,16 @@
 package dev.baton.campus.common;
 
-import java.util.function.BiFunction;
-import org.springframework.data.domain.Limit;
-import java.util.List;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
+
 /** Asks for one page of a list. The cursor is the previous page's {@code nextCursor}. */
 public record Paging(
-        @Nullable String cursor,
-        @Min(1) @Max(100) @Nullable Integer size) {
+        @Nullable String cursor, @Min(1) @Max(100) @Nullable Integer size) {
 
     public int pageSize() {
         return size == null ? 10 : size;

@@ -2,6 +2,7 @@ package dev.baton.campus.common;
 
 import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
+
 /** A request that the application turns down. The reason is shown to the caller. */
 public final class Refusal extends ResponseStatusException {
 

@@ -1,11 +1,12 @@
 package dev.baton.campus.common;
 
+import java.util.Map;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
+import org.springframework.boot.jdbc.DatabaseDriver;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.stereotype.Component;
-import org.springframework.boot.jdbc.DatabaseDriver;
-import org.springframework.boot.flyway.autoconfigure.FlywayConfigurationCustomizer;
-import java.util.Map;
+
 /** Lets one set of migrations serve every database, by naming the few types in which they differ. */
 @Component
 class Schema implements FlywayConfigurationCustomizer {

@@ -1,14 +1,15 @@
 package dev.baton.campus.common;
 
 import dev.baton.LockInterruptedException;
-import java.util.function.Function;
 import dev.baton.LockUnavailableException;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.function.Predicate;
 import org.springframework.data.domain.ScrollPosition;
 import org.springframework.data.domain.Window;
 import org.springframework.data.support.WindowIterator;
+
 /** The outcome of a job that visits many records, each in a transaction of its own. */
 public record Sweep(int changed, int failed) {
 
@@ -35,6 +36,6 @@ public record Sweep(int changed, int failed) {
             }
         }
         log.info("Job {}: {} changed, {} failed", job, changed, failed);
- return new Sweep(changed, failed);
+        return new Sweep(changed, failed);
     }
 }

@@ -1,13 +1,13 @@
 package dev.baton.campus.common;
 
 import jakarta.validation.Constraint;
-import java.lang.annotation.ElementType;
-import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.Payload;
+import jakarta.validation.constraints.NotBlank;
+import jakarta.validation.constraints.Pattern;
+import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
-import jakarta.validation.constraints.Pattern;
 
 /** Text from a user: not blank, and free of the characters that some databases cannot store. */
 @NotBlank

@@ -1,26 +1,27 @@
 package dev.baton.campus.common;
 
-import org.springframework.context.annotation.Bean;
-import java.time.temporal.ChronoUnit;
+import java.text.Normalizer;
 import java.time.Clock;
-import org.springframework.stereotype.Component;
-import org.springframework.core.convert.converter.Converter;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
-import tools.jackson.databind.DeserializationContext;
-import java.time.Instant;
-import tools.jackson.databind.JacksonModule;
-import tools.jackson.core.JsonParser;
-import java.time.LocalDateTime;
-import java.util.Locale;
-import java.text.Normalizer;
 import java.time.format.ResolverStyle;
-import tools.jackson.databind.module.SimpleModule;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.convert.converter.Converter;
+import org.springframework.stereotype.Component;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JacksonModule;
 import tools.jackson.databind.ValueDeserializer;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
+import tools.jackson.databind.module.SimpleModule;
+
 /** Reads ISO 8601 times from JSON and forms, and writes times for people, in the configured zone. */
 @Component
 public class Times implements Converter<String, Instant> {

@@ -1,9 +1,10 @@
 package dev.baton.campus.common;
 
-import java.util.Locale;
 import java.text.Normalizer;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Users live in the identity provider. Here a user is the subject of their token, which is in lower case. */
 public final class UserNames {
 

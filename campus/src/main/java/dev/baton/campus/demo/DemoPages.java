@@ -1,14 +1,14 @@
 package dev.baton.campus.demo;
 
-import org.springframework.ui.Model;
-import org.jspecify.annotations.Nullable;
-import org.springframework.web.bind.annotation.RequestParam;
-import dev.baton.campus.common.Viewer;
-import org.springframework.web.bind.annotation.GetMapping;
-import jakarta.servlet.http.HttpServletRequest;
 import dev.baton.campus.common.Page;
+import dev.baton.campus.common.Viewer;
+import jakarta.servlet.http.HttpServletRequest;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.annotation.Profile;
-import java.util.stream.Stream;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
 @Page
 @Profile("demo")
 class DemoPages {

@@ -1,17 +1,18 @@
 package dev.baton.campus.demo;
 
-import org.springframework.security.core.Authentication;
-import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
-import org.springframework.security.authentication.AuthenticationManager;
-import org.springframework.security.authentication.BadCredentialsException;
+import dev.baton.campus.common.Refusal;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.security.config.annotation.web.builders.HttpSecurity;
-import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationConverter;
-import org.springframework.core.annotation.Order;
 import org.springframework.context.annotation.Profile;
-import dev.baton.campus.common.Refusal;
+import org.springframework.core.annotation.Order;
+import org.springframework.security.authentication.AuthenticationManager;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationConverter;
 import org.springframework.security.web.SecurityFilterChain;
+
 /** Opens the pages to demo users, with a session and CSRF protection. The API still takes only tokens. */
 @Configuration(proxyBeanMethods = false)
 @Profile("demo")
@@ -23,13 +24,20 @@ class DemoSecurity {
         AuthenticationManager byName = attempt -> {
             try {
                 Authentication user = roles.convert(users.signIn(attempt.getName()));
-return UsernamePasswordAuthenticationToken.authenticated(user.getName(), null, user.getAuthorities());
+                return UsernamePasswordAuthenticationToken.authenticated(user.getName(), null, user.getAuthorities());
             } catch (Refusal e) {
                 throw new BadCredentialsException("No such demo user", e);
             }
         };
         return http.securityMatcher(
-                        "/", "/sign-in", "/sign-out", "/mentorings/**", "/inbox", "/leaderboard/**", "/assets/**", "/demo/**")
+                        "/",
+                        "/sign-in",
+                        "/sign-out",
+                        "/mentorings/**",
+                        "/inbox",
+                        "/leaderboard/**",
+                        "/assets/**",
+                        "/demo/**")
                 .authorizeHttpRequests(requests -> requests.requestMatchers("/sign-in", "/assets/**", "/demo/**")
                         .permitAll()
                         .anyRequest()

@@ -1,29 +1,30 @@
 package dev.baton.campus.demo;
 
-import org.springframework.context.annotation.Bean;
-import org.springframework.stereotype.Component;
+import dev.baton.campus.common.Refusal;
+import dev.baton.campus.common.UserNames;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.SecretKeySpec;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Profile;
+import org.springframework.security.oauth2.core.OAuth2TokenValidator;
 import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtClaimsSet;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.oauth2.jwt.JwtEncoder;
 import org.springframework.security.oauth2.jwt.JwtEncoderParameters;
 import org.springframework.security.oauth2.jwt.JwtValidators;
-import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
 import org.springframework.security.oauth2.jwt.NimbusJwtDecoder;
 import org.springframework.security.oauth2.jwt.NimbusJwtEncoder;
-import org.springframework.security.oauth2.core.OAuth2TokenValidator;
-import java.util.regex.Pattern;
-import org.springframework.context.annotation.Profile;
-import dev.baton.campus.common.Refusal;
-import javax.crypto.SecretKey;
-import javax.crypto.spec.SecretKeySpec;
-import java.nio.charset.StandardCharsets;
-import dev.baton.campus.common.UserNames;
-import org.springframework.beans.factory.annotation.Value;
+import org.springframework.stereotype.Component;
+
 /** Stands in for an identity provider. A demo user's name gives their role, and they have no password. */
 @Component
 @Profile("demo")

@@ -1,11 +1,12 @@
 package dev.baton.campus.mentoring;
 
-import java.time.Instant;
-import java.util.List;
+import dev.baton.campus.common.Text;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Size;
-import dev.baton.campus.common.Text;
+import java.time.Instant;
+import java.util.List;
+
 /** What a junior sends to apply. */
 record Application(
         @NotNull Long paymentId,

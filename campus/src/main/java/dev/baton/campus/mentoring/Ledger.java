@@ -1,10 +1,11 @@
 package dev.baton.campus.mentoring;
 
-import org.springframework.data.domain.Limit;
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
+
 /** Append-only. No row holds a balance, so two credits to one senior cannot overwrite each other. */
 interface Ledger extends Repository<LedgerEntry, Long> {
 

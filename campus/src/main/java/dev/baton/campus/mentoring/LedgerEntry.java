@@ -1,18 +1,18 @@
 package dev.baton.campus.mentoring;
 
-import java.time.DayOfWeek;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import java.time.temporal.TemporalAdjusters;
 import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAdjusters;
 import org.hibernate.annotations.Immutable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One movement of money, in KRW, signed as its party sees it. The entries of a payment add up to minus its amount
@@ -48,7 +48,12 @@ class LedgerEntry {
     protected LedgerEntry() {}
 
     LedgerEntry(
-            long paymentId, Kind kind, @Nullable String party, long amount, @Nullable LocalDate payableOn, Instant now) {
+            long paymentId,
+            Kind kind,
+            @Nullable String party,
+            long amount,
+            @Nullable LocalDate payableOn,
+            Instant now) {
         this.paymentId = paymentId;
         this.kind = kind;
         this.party = party;

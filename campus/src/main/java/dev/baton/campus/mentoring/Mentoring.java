@@ -1,18 +1,19 @@
 package dev.baton.campus.mentoring;
 
-import java.time.Duration;
+import dev.baton.campus.common.Refusal;
+import dev.baton.campus.common.UserNames;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.baton.campus.common.Refusal;
 import java.util.Set;
-import dev.baton.campus.common.UserNames;
+import org.jspecify.annotations.Nullable;
+
 /** The record and its rules. It has no version column: the lock alone keeps two changes apart. */
 @Entity
 class Mentoring {

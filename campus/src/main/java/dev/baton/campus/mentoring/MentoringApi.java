@@ -1,29 +1,30 @@
 package dev.baton.campus.mentoring;
 
+import dev.baton.campus.common.Listing;
+import dev.baton.campus.common.Paging;
+import dev.baton.campus.common.Sweep;
+import dev.baton.campus.common.Text;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotNull;
+import jakarta.validation.constraints.Size;
+import java.security.Principal;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.Authentication;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.http.HttpStatus;
-import java.time.Instant;
-import dev.baton.campus.common.Listing;
-import jakarta.validation.constraints.NotNull;
-import org.jspecify.annotations.Nullable;
-import io.swagger.v3.oas.annotations.Operation;
-import dev.baton.campus.common.Paging;
-import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import java.security.Principal;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import jakarta.validation.constraints.Size;
-import dev.baton.campus.common.Sweep;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import dev.baton.campus.common.Text;
-import jakarta.validation.Valid;
+
 @RestController
 @RequestMapping("/api")
 @Tag(name = "Mentoring")

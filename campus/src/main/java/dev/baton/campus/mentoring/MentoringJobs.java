@@ -1,16 +1,17 @@
 package dev.baton.campus.mentoring;
 
-import java.time.Clock;
-import org.springframework.stereotype.Component;
+import dev.baton.campus.common.Refusal;
+import dev.baton.campus.common.Sweep;
 import dev.baton.spring.DistributedLock;
+import dev.baton.spring.DistributedLock.WhenBusy;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import org.springframework.security.access.prepost.PreAuthorize;
-import dev.baton.campus.common.Refusal;
 import org.springframework.scheduling.annotation.Scheduled;
-import dev.baton.campus.common.Sweep;
-import dev.baton.spring.DistributedLock.WhenBusy;
+import org.springframework.security.access.prepost.PreAuthorize;
+import org.springframework.stereotype.Component;
+
 /**
  * The scheduled jobs. A job's own lock spares the other instances the same run: they skip it while it is busy, and
  * for a while after a short one, in case their clocks are behind. Correctness comes from each record's lock.
@@ -61,21 +62,24 @@ class MentoringJobs {
     private Sweep autoCancel() {
         Instant today = LocalDate.now(clock).atStartOfDay(clock.getZone()).toInstant();
         return Sweep.over(
-                "auto-cancel", from -> mentorings.findFirst200ByStatusAndCreatedAtBeforeOrderByCreatedAt(Status.WAITING, today, from),
+                "auto-cancel",
+                from -> mentorings.findFirst200ByStatusAndCreatedAtBeforeOrderByCreatedAt(Status.WAITING, today, from),
                 due -> service.autoCancel(due.id()));
     }
 
     private Sweep autoDone() {
         Instant limit = clock.instant().minus(AUTO_DONE_AFTER);
         return Sweep.over(
-                "auto-done", from -> mentorings.findFirst200ByStatusAndStartsAtBeforeOrderByStartsAt(Status.EXPECTED, limit, from),
+                "auto-done",
+                from -> mentorings.findFirst200ByStatusAndStartsAtBeforeOrderByStartsAt(Status.EXPECTED, limit, from),
                 due -> service.autoDone(due.id()));
     }
 
     private Sweep finishMessage() {
         Instant now = clock.instant();
         return Sweep.over(
-                "finish-message", from -> mentorings.findFirst200ByFinishMessageDueLessThanEqualOrderByFinishMessageDue(now, from),
+                "finish-message",
+                from -> mentorings.findFirst200ByFinishMessageDueLessThanEqualOrderByFinishMessageDue(now, from),
                 due -> service.sendFinishMessage(due.id()));
     }
 }

@@ -1,19 +1,19 @@
 package dev.baton.campus.mentoring;
 
-import org.springframework.security.core.Authentication;
-import java.time.Clock;
-import org.springframework.web.bind.annotation.GetMapping;
-import java.time.LocalDate;
-import org.springframework.ui.Model;
 import dev.baton.campus.common.Page;
 import dev.baton.campus.common.Paging;
+import dev.baton.campus.mentoring.MentoringQueries.Side;
+import jakarta.validation.Valid;
+import java.security.Principal;
+import java.time.Clock;
+import java.time.LocalDate;
+import org.springframework.security.core.Authentication;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import java.security.Principal;
-import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 import org.springframework.web.bind.annotation.RequestMapping;
-import jakarta.validation.Valid;
-import dev.baton.campus.mentoring.MentoringQueries.Side;
+import org.springframework.web.servlet.mvc.support.RedirectAttributes;
 
 @Page
 @RequestMapping("/mentorings")
@@ -41,7 +41,9 @@ class MentoringPages {
 
     @GetMapping("/new")
     String form(Principal junior, Model model) {
-        model.addAttribute("payments", payments.list(junior.getName(), true, new Paging(null, 100)).items());
+        model.addAttribute(
+                "payments",
+                payments.list(junior.getName(), true, new Paging(null, 100)).items());
         model.addAttribute("tomorrow", LocalDate.now(clock).plusDays(1));
         return "apply";
     }
@@ -52,7 +54,8 @@ class MentoringPages {
     }
 
     @PostMapping("/{id}/accept")
-    String accept(@PathVariable long id, Principal senior, @Valid MentoringApi.Acceptance form, RedirectAttributes next) {
+    String accept(
+            @PathVariable long id, Principal senior, @Valid MentoringApi.Acceptance form, RedirectAttributes next) {
         return report(service.accept(id, senior.getName(), form.time()), next);
     }
 

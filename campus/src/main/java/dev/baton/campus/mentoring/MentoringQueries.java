@@ -1,15 +1,16 @@
 package dev.baton.campus.mentoring;
 
+import dev.baton.campus.common.Listing;
+import dev.baton.campus.common.Paging;
 import dev.baton.campus.common.Refusal;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.authority.AuthorityUtils;
-import dev.baton.campus.common.Listing;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.baton.campus.common.Paging;
 import org.springframework.stereotype.Service;
-import java.util.stream.Stream;
+
 /** Reads take no lock. */
 @Service
 class MentoringQueries {
@@ -25,7 +26,9 @@ class MentoringQueries {
         }
 
         static Side parse(String typed) {
-            return Stream.of(values()).filter(side -> side.name().equalsIgnoreCase(typed.strip())).findFirst()
+            return Stream.of(values())
+                    .filter(side -> side.name().equalsIgnoreCase(typed.strip()))
+                    .findFirst()
                     .orElseThrow(() -> Refusal.invalid("as: must be junior, senior or admin"));
         }
 

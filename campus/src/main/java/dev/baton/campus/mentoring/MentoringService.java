@@ -1,12 +1,13 @@
 package dev.baton.campus.mentoring;
 
-import java.time.Clock;
 import dev.baton.spring.DistributedLock;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;
 import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
+
 /**
  * Every change to a mentoring, whether a user, an admin or a job asks for it. Each takes the record's lock, which
  * Baton holds from before the transaction begins until after it ends, so each sees what the previous one committed.

@@ -3,6 +3,7 @@ package dev.baton.campus.mentoring;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 record MentoringView(
         long id,
         Status status,

@@ -1,14 +1,15 @@
 package dev.baton.campus.mentoring;
 
+import dev.baton.campus.common.Refusal;
 import java.time.Instant;
-import org.springframework.data.domain.Limit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import dev.baton.campus.common.Refusal;
-import org.springframework.data.repository.Repository;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.domain.ScrollPosition;
 import org.springframework.data.domain.Window;
+import org.springframework.data.repository.Repository;
+
 interface Mentorings extends Repository<Mentoring, Long> {
 
     Mentoring save(Mentoring mentoring);

@@ -1,10 +1,11 @@
 package dev.baton.campus.mentoring;
 
+import dev.baton.campus.common.Times;
+import dev.baton.campus.messaging.Message;
+import java.time.Instant;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
-import java.time.Instant;
-import dev.baton.campus.messaging.Message;
-import dev.baton.campus.common.Times;
+
 @Component
 class Notifier {
 
@@ -35,7 +36,6 @@ class Notifier {
 
     private void tell(Mentoring mentoring, String side, String user, String kind, String news) {
         String key = "mentoring-" + mentoring.id() + "-" + kind + "-" + side;
-        events.publishEvent(
-                new Message.Notification(key, user, kind, mentoring.id(), mentoring.topic() + ": " + news));
+        events.publishEvent(new Message.Notification(key, user, kind, mentoring.id(), mentoring.topic() + ": " + news));
     }
 }

@@ -6,6 +6,7 @@ import jakarta.persistence.Enumerated;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
+
 /** An unused payment changes under its own lock; from then on, under the lock of the mentoring that holds it. */
 @Entity
 class Payment {

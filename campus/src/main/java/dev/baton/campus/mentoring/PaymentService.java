@@ -1,14 +1,14 @@
 package dev.baton.campus.mentoring;
 
-import dev.baton.spring.DistributedLock;
 import dev.baton.campus.common.Listing;
-import java.util.Optional;
 import dev.baton.campus.common.Paging;
-import org.springframework.security.access.prepost.PreAuthorize;
 import dev.baton.campus.common.Refusal;
+import dev.baton.campus.mentoring.Payment.PaymentView;
+import dev.baton.spring.DistributedLock;
+import java.util.Optional;
+import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
-import dev.baton.campus.mentoring.Payment.PaymentView;
 
 @Service
 class PaymentService {

@@ -1,9 +1,10 @@
 package dev.baton.campus.mentoring;
 
-import org.springframework.data.domain.Limit;
 import java.util.List;
 import java.util.Optional;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.repository.Repository;
+
 interface Payments extends Repository<Payment, Long> {
 
     Payment save(Payment payment);

@@ -1,17 +1,17 @@
 package dev.baton.campus.mentoring;
 
-import org.springframework.context.ApplicationEventPublisher;
-import java.time.Clock;
-import org.springframework.stereotype.Component;
-import java.time.LocalDate;
-import dev.baton.campus.messaging.Message;
-import org.jspecify.annotations.Nullable;
-import org.springframework.transaction.annotation.Propagation;
 import dev.baton.campus.common.Refusal;
-import org.springframework.transaction.annotation.Transactional;
-import java.time.ZonedDateTime;
 import dev.baton.campus.mentoring.LedgerEntry.Kind;
 import dev.baton.campus.mentoring.Payment.State;
+import dev.baton.campus.messaging.Message;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.time.ZonedDateTime;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.annotation.Transactional;
 
 /** Moves money, always in the caller's transaction and under the caller's lock. */
 @Component

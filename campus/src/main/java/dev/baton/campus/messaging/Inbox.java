@@ -1,11 +1,11 @@
 package dev.baton.campus.messaging;
 
-import java.time.Clock;
-import org.springframework.context.event.EventListener;
 import dev.baton.campus.common.Listing;
 import dev.baton.campus.common.Paging;
-import org.springframework.stereotype.Service;
 import dev.baton.campus.messaging.InboxEntry.InboxView;
+import java.time.Clock;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Service;
 
 @Service
 class Inbox {

@@ -1,14 +1,15 @@
 package dev.baton.campus.messaging;
 
-import org.springframework.web.bind.annotation.GetMapping;
 import dev.baton.campus.common.Listing;
-import io.swagger.v3.oas.annotations.Operation;
 import dev.baton.campus.common.Paging;
-import org.springdoc.core.annotations.ParameterObject;
-import java.security.Principal;
-import org.springframework.web.bind.annotation.RestController;
+import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.validation.Valid;
+import java.security.Principal;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
 @RestController
 @Tag(name = "Inbox")
 class InboxApi {

@@ -1,8 +1,9 @@
 package dev.baton.campus.messaging;
 
-import org.springframework.data.domain.Limit;
 import java.util.List;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.repository.Repository;
+
 interface InboxEntries extends Repository<InboxEntry, Long> {
 
     void save(InboxEntry entry);

@@ -5,6 +5,7 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import java.time.Instant;
+
 @Entity
 class InboxEntry {
 
@@ -13,7 +14,7 @@ class InboxEntry {
     private long id;
 
     @SuppressWarnings("UnusedVariable") // Queries read it.
- private String recipient;
+    private String recipient;
 
     private String kind;
     private long mentoringId;

@@ -1,11 +1,12 @@
 package dev.baton.campus.messaging;
 
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.servlet.ModelAndView;
 import dev.baton.campus.common.Page;
 import dev.baton.campus.common.Paging;
-import java.security.Principal;
 import jakarta.validation.Valid;
+import java.security.Principal;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.servlet.ModelAndView;
+
 @Page
 class InboxPage {
 

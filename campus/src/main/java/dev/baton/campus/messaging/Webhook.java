@@ -1,22 +1,23 @@
 package dev.baton.campus.messaging;
 
-import org.springframework.scheduling.annotation.Async;
-import org.springframework.stereotype.Component;
-import java.time.Duration;
-import org.springframework.modulith.events.FailedEventPublications;
+import java.net.URI;
 import java.net.http.HttpClient;
-import org.springframework.http.HttpStatusCode;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
-import org.springframework.http.MediaType;
+import java.time.Duration;
 import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.web.client.RestClient;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.MediaType;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.modulith.events.FailedEventPublications;
 import org.springframework.modulith.events.ResubmissionOptions;
+import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.scheduling.concurrent.ThreadPoolTaskExecutor;
+import org.springframework.stereotype.Component;
 import org.springframework.transaction.event.TransactionalEventListener;
-import java.net.URI;
-import org.springframework.beans.factory.annotation.Value;
+import org.springframework.web.client.RestClient;
+
 /** Delivers messages from Modulith's publication registry, which keeps each one until its delivery has succeeded. */
 @Component
 class Webhook {
@@ -51,7 +52,7 @@ class Webhook {
 
     /** Runs in no transaction, so a slow webhook holds no database connection. Throwing leaves the message stored. */
     @Async("applicationTaskExecutor")
-@TransactionalEventListener(id = "webhook")
+    @TransactionalEventListener(id = "webhook")
     void deliver(Message message) {
         if (url.isEmpty()) {
             throw new IllegalStateException("campus.webhook.url is not set");

@@ -1,29 +1,32 @@
 package dev.baton.campus.launcher;
 
 import dev.baton.campus.support.Api;
-import dev.baton.campus.support.Booking;
-import java.util.Collections;
-import dev.baton.campus.support.Database;
-import java.time.Duration;
-import dev.baton.campus.support.Instance;
-import java.time.Instant;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import java.util.List;
-import dev.baton.campus.support.Parallel;
-import dev.baton.test.Race;
-import dev.baton.campus.support.Receiver;
-import dev.baton.test.RedisServer;
 import dev.baton.campus.support.Api.Reply;
+import dev.baton.campus.support.Booking;
+import dev.baton.campus.support.Database;
+import dev.baton.campus.support.Instance;
+import dev.baton.campus.support.Parallel;
+import dev.baton.campus.support.Receiver;
+import dev.baton.test.Race;
+import dev.baton.test.RedisServer;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.h2.tools.Server;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** What {@code ./demo} runs: Redis, a database, a webhook and two instances, all of which end with this process. */
 public final class Demo {
 
     private static final int MENTORINGS = 1_000;
+    private static final int TEAMS = 25;
 
     private final Api first;
     private final Api second;
@@ -37,7 +40,8 @@ public final class Demo {
         boolean checkOnly = List.of(args).contains("--check");
         System.setProperty("h2.bindAddress", "127.0.0.1");
         System.out.println("Starting Redis, a database and two instances of Campus...");
-        Database database = new Database("jdbc:h2:mem:campus;DB_CLOSE_DELAY=-1", "sa", UUID.randomUUID().toString());
+        Database database = new Database(
+                "jdbc:h2:mem:campus;DB_CLOSE_DELAY=-1", "sa", UUID.randomUUID().toString());
         JdbcClient sql = database.connect();
         Server h2 = Server.createTcpServer("-tcpPort", "0", "-tcpDaemon").start();
         var shared = new Database(
@@ -45,12 +49,12 @@ public final class Demo {
         boolean passed;
         try (RedisServer redis = RedisServer.start();
                 Receiver webhook = new Receiver();
-                Instance one = start( redis, shared, webhook, checkOnly)) {
+                Instance one = start(redis, shared, webhook, checkOnly)) {
             one.awaitSchema(); // On H2, two first migrations at once get in each other's way.
-            try (Instance two = start( redis, shared, webhook, checkOnly)) {
+            try (Instance two = start(redis, shared, webhook, checkOnly)) {
                 Demo demo = new Demo(one.awaitReady(), two.awaitReady());
                 boolean oneWinner = demo.raceAcceptAgainstCancel(sql);
-                passed = oneWinner;
+                passed = demo.raceForASnapshot(sql) && oneWinner;
                 System.out.println(passed ? "\nPassed." : "\nFAILED. The logs are in campus/target/logs.");
                 if (!checkOnly) {
                     demo.showAround();
@@ -61,11 +65,11 @@ public final class Demo {
         System.exit(passed ? 0 : 1);
     }
 
-    private static Instance start( RedisServer redis, Database database, Receiver webhook, boolean check) {
+    private static Instance start(RedisServer redis, Database database, Receiver webhook, boolean check) {
         List<String> settings = Instance.settings(redis, database, webhook);
         settings.add("--spring.profiles.active=demo");
-        
-        // A job that happened to fire would be a third racer.
+
+        // A job that happened to fire would join a race.
         settings.addAll(check ? Instance.schedules("-") : List.of("--campus.jobs.refresh-ranking=-"));
         return new Instance(settings);
     }
@@ -88,6 +92,21 @@ public final class Demo {
                 "  accept won %d, cancel won %d, both won %d, anything else %d; refunds %d%n",
                 accepted, cancelled, both, MENTORINGS - accepted - cancelled - both, refunds);
         return accepted + cancelled == MENTORINGS && refunds == cancelled;
+    }
+
+    private boolean raceForASnapshot(JdbcClient sql) {
+        Parallel.map(TEAMS, 4, i -> either(i).createProject(i + 1).expect(201));
+        Parallel.map(200, 4, i -> either(i).help(1 + i * i % 23, TEAMS - i % 2).expect(200));
+        System.out.println("\nAsking for a ranking snapshot, 50 callers at once");
+        List<Reply> replies = Parallel.values(Race.run(50, i -> either(i).post("member-1", "/api/snapshots")));
+        long errors = replies.stream().filter(reply -> reply.status() != 200).count();
+        Set<Long> ids = replies.stream()
+                .filter(reply -> reply.status() == 200)
+                .map(Reply::id)
+                .collect(Collectors.toSet());
+        long rows = count(sql, "snapshot");
+        System.out.printf("  distinct ids %d, rows in the database %d, errors %d%n", ids.size(), rows, errors);
+        return ids.size() == 1 && rows == 1 && errors == 0;
     }
 
     private void showAround() {

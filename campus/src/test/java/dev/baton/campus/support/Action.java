@@ -1,7 +1,8 @@
 package dev.baton.campus.support;
 
-import java.util.Locale;
 import dev.baton.campus.support.Api.Reply;
+import java.util.Locale;
+
 /** The specification's table of actions, as a model against which to check what really happened. */
 public enum Action {
     ACCEPT("WAITING", "EXPECTED", "accepted junior", "accepted senior"),

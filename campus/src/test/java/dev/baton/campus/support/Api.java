@@ -1,19 +1,20 @@
 package dev.baton.campus.support;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.util.function.Function;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.net.URI;
-import java.io.UncheckedIOException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
 /** A client of one instance, which calls as any demo user. */
 public final class Api {
 
@@ -63,13 +64,27 @@ public final class Api {
         return send(request(user, path).POST(HttpRequest.BodyPublishers.ofString(json)));
     }
 
+    public Reply createProject(int team) {
+        return post("member-" + team, "/api/projects", Map.of("title", "Project " + team));
+    }
+
+    public Reply help(int giver, int receiver) {
+        return post("member-" + giver, "/api/help", Map.of("term", 1, "number", receiver));
+    }
+
     /** Follows a list's cursors to its end. */
     public List<JsonNode> all(String user, String path) {
+        return all(user, path, 100);
+    }
+
+    public List<JsonNode> all(String user, String path, int pageSize) {
         List<JsonNode> items = new ArrayList<>();
         String cursor = "";
         JsonNode page;
         do {
-            page = get(user, path + "?size=100&cursor=" + cursor).expect(200).json();
+            page = get(user, path + "?size=" + pageSize + "&cursor=" + cursor)
+                    .expect(200)
+                    .json();
             page.get("items").forEach(items::add);
             cursor = page.get("nextCursor").asString();
         } while (page.get("hasNext").asBoolean());
@@ -81,7 +96,9 @@ public final class Api {
     }
 
     public HttpRequest.Builder request(String user, String path) {
-        return request(path).header("Authorization", "Bearer " + token(user)).header("Content-Type", "application/json");
+        return request(path)
+                .header("Authorization", "Bearer " + token(user))
+                .header("Content-Type", "application/json");
     }
 
     public Reply send(HttpRequest.Builder request) {

@@ -1,14 +1,15 @@
 package dev.baton.campus.support;
 
-import java.time.temporal.ChronoUnit;
+import dev.baton.campus.support.Api.Reply;
 import java.time.Duration;
-import java.util.HashMap;
 import java.time.Instant;
-import java.util.stream.IntStream;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.baton.campus.support.Api.Reply;
 import java.util.UUID;
+import java.util.stream.IntStream;
+
 /** A mentoring made through the API, with the requests that act on it. */
 public record Booking(long id, long paymentId, String reference, String junior, String senior, Instant time) {
 

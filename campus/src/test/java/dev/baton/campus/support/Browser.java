@@ -1,23 +1,23 @@
 package dev.baton.campus.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.test.Programs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.openqa.selenium.Keys;
-import java.util.List;
-import java.util.Map;
-import org.openqa.selenium.OutputType;
-import java.nio.file.Path;
-import org.openqa.selenium.WebElement;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import dev.baton.test.Programs;
-import org.openqa.selenium.StaleElementReferenceException;
-import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.interactions.Actions;
 
 /** Headless Chromium, driven by keyboard. */
@@ -59,14 +59,17 @@ public final class Browser implements AutoCloseable {
     /** Tabs to the first link or button with this text, presses Enter, and waits for the next page. */
     public void press(String text) {
         for (int tabs = 0; !isFocused(text); tabs++) {
-            assertThat(tabs).as("tabs to reach '%s' in: %s", text, tabs < 60 ? "" : text("body")).isLessThan(60);
+            assertThat(tabs)
+                    .as("tabs to reach '%s' in: %s", text, tabs < 60 ? "" : text("body"))
+                    .isLessThan(60);
             new Actions(driver).sendKeys(Keys.TAB).perform();
         }
         script("window.left = true");
         new Actions(driver).sendKeys(Keys.ENTER).perform();
         await().atMost(Duration.ofSeconds(30))
                 .ignoreException(WebDriverException.class)
-                .until(() -> script("return !window.left && document.readyState == 'complete'").equals(true));
+                .until(() -> script("return !window.left && document.readyState == 'complete'")
+                        .equals(true));
     }
 
     public void type(String field, String text) {
@@ -78,7 +81,9 @@ public final class Browser implements AutoCloseable {
     }
 
     public List<String> texts(String selector) {
-        return driver.findElements(By.cssSelector(selector)).stream().map(WebElement::getText).toList();
+        return driver.findElements(By.cssSelector(selector)).stream()
+                .map(WebElement::getText)
+                .toList();
     }
 
     public Object script(String script) {
@@ -91,7 +96,8 @@ public final class Browser implements AutoCloseable {
     }
 
     private boolean isFocused(String text) {
-        return text.equals(script("let it = document.activeElement; return it.matches('a, button') ? it.innerText : ''"));
+        return text.equals(
+                script("let it = document.activeElement; return it.matches('a, button') ? it.innerText : ''"));
     }
 
     @Override

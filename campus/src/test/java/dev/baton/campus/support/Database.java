@@ -1,10 +1,11 @@
 package dev.baton.campus.support;
 
-import java.sql.SQLException;
-import java.sql.DriverManager;
 import dev.baton.test.DatabaseServer;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
 /** How to reach one database. */
 public record Database(String url, String username, String password) {
 
@@ -15,7 +16,10 @@ public record Database(String url, String username, String password) {
     /** Opens one connection, which lasts as long as the server. */
     public JdbcClient connect() {
         try {
-return JdbcClient.create(new SingleConnectionDataSource(DriverManager.getConnection(url, username, password), true));
-} catch (SQLException e) { throw new IllegalStateException("Cannot reach " + url, e); }
+            return JdbcClient.create(
+                    new SingleConnectionDataSource(DriverManager.getConnection(url, username, password), true));
+        } catch (SQLException e) {
+            throw new IllegalStateException("Cannot reach " + url, e);
+        }
     }
 }

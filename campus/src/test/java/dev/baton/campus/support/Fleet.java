@@ -1,19 +1,21 @@
 package dev.baton.campus.support;
 
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.campus.support.Api.Reply;
 import dev.baton.test.DatabaseServer;
+import dev.baton.test.RedisServer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
-import java.util.List;
-import dev.baton.test.RedisServer;
-import dev.baton.campus.support.Api.Reply;
-import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+
 /** Instances in processes of their own, with the Redis, the database and the webhook that they share. */
 public final class Fleet implements AutoCloseable {
 
@@ -75,7 +77,8 @@ public final class Fleet implements AutoCloseable {
         Reply stored = other.get("senior-3", booking.path());
         assertThat(stored.field("topic")).isEqualTo(text);
         assertThat(stored.field("question")).isEqualTo("😀".repeat(1000));
-        assertThat(stored.json().at("/times/0").asString()).isEqualTo(booking.time().toString());
+        assertThat(stored.json().at("/times/0").asString())
+                .isEqualTo(booking.time().toString());
         await().atMost(Duration.ofMinutes(1))
                 .untilAsserted(() -> assertThat(webhook.acknowledged("mentoring-" + booking.id() + "-applied-senior"))
                         .map(message -> message.get("text").asString())

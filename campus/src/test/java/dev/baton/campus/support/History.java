@@ -1,12 +1,13 @@
 package dev.baton.campus.support;
 
 import java.util.HashMap;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
 /** All that the database shows of one mentoring, each list in the order of its writing. */
 public record History(String status, String payment, List<String> ledger, List<String> notifications) {
 
@@ -26,7 +27,8 @@ public record History(String status, String payment, List<String> ledger, List<S
                         .param(row.get("payment_id"))
                         .query(String.class)
                         .list(),
-                sql.sql("select concat(kind, ' ', left(recipient, 6)) from inbox_entry where mentoring_id = ? order by id")
+                sql.sql(
+                                "select concat(kind, ' ', left(recipient, 6)) from inbox_entry where mentoring_id = ? order by id")
                         .param(id)
                         .query(String.class)
                         .list());
@@ -58,7 +60,9 @@ public record History(String status, String payment, List<String> ledger, List<S
     private void explore(List<Action> path, Map<List<Action>, History> all) {
         all.put(path, this);
         for (Action action : Action.values()) {
-            after(action).ifPresent(next -> next.explore(Stream.concat(path.stream(), Stream.of(action)).toList(), all));
+            after(action)
+                    .ifPresent(next -> next.explore(
+                            Stream.concat(path.stream(), Stream.of(action)).toList(), all));
         }
     }
 

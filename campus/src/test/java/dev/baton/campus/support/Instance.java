@@ -1,35 +1,37 @@
 package dev.baton.campus.support;
 
-import java.net.URI;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import dev.baton.campus.CampusApplication;
 import dev.baton.test.ChildJvm;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import dev.baton.test.RedisServer;
-import java.util.stream.Stream;
 import dev.baton.test.Ports;
+import dev.baton.test.RedisServer;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The application in a process of its own, with only its runtime class path. */
 public final class Instance implements AutoCloseable {
 
-    public static final List<String> JOBS = List.of("auto-cancel", "auto-done", "finish-message", "refresh-ranking", "prune-ranking");
+    public static final List<String> JOBS =
+            List.of("auto-cancel", "auto-done", "finish-message", "refresh-ranking", "prune-ranking");
 
     private static final Duration START_UP = Duration.ofMinutes(4);
 
     private final int port = Ports.free();
     private final Path log = classes().resolveSibling("logs/instance-" + port + ".log");
- private final ChildJvm process;
+    private final ChildJvm process;
 
     /** Starts the process and does not wait for it. */
     public Instance(List<String> settings) {
         List<String> arguments = new ArrayList<>(settings);
-        arguments.addAll(List.of("--server.port=" + port, "--logging.file.name=" + log, "--logging.pattern.console=%m%n"));
+        arguments.addAll(
+                List.of("--server.port=" + port, "--logging.file.name=" + log, "--logging.pattern.console=%m%n"));
         process = ChildJvm.start(
                 List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-cp", runtimeClassPath()),
                 CampusApplication.class,
@@ -81,7 +83,11 @@ public final class Instance implements AutoCloseable {
     }
 
     private static Path classes() {
-        return Path.of(URI.create(CampusApplication.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+        return Path.of(URI.create(CampusApplication.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toString()));
     }
 
     private static String read(Path file) {

@@ -1,12 +1,12 @@
 package dev.baton.campus.support;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collections;
-import java.util.function.IntFunction;
-import java.util.List;
-import dev.baton.test.Race;
 import dev.baton.test.Outcome;
+import dev.baton.test.Race;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 
 public final class Parallel {
 

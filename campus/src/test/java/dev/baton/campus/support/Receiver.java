@@ -1,17 +1,18 @@
 package dev.baton.campus.support;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import tools.jackson.databind.JsonNode;
 import java.util.Map;
 import java.util.Set;
-import java.io.UncheckedIOException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import tools.jackson.databind.JsonNode;
+
 /** The far end of the webhook, on loopback. It remembers each message that it has acknowledged. */
 public final class Receiver implements AutoCloseable {
 

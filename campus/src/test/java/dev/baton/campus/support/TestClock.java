@@ -6,8 +6,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.temporal.TemporalAdjusters;
 import java.time.ZoneId;
+import java.time.temporal.TemporalAdjusters;
+
 /** A running clock that a test can put forward. */
 public final class TestClock extends Clock {
 

@@ -1,22 +1,24 @@
 package dev.baton.campus.support;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
+import static org.awaitility.Awaitility.await;
+
+import dev.baton.test.Race;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.baton.test.Race;
 import java.util.Random;
-import java.io.UncheckedIOException;
-import static org.awaitility.Awaitility.await;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
 /** Clients that apply and act at random, through any instance, and remember which actions were acknowledged. */
 public final class Workload {
 
     private static final int CLIENTS = 6;
- private static final List<Action> ACTIONS = List.of(Action.values());
+    private static final List<Action> ACTIONS = List.of(Action.values());
 
     private final long seed;
     private final List<Api> apis;
@@ -72,8 +74,8 @@ public final class Workload {
 
     private void step(Api api, Random random) {
         if (bookings.size() < 4 || random.nextInt(6) == 0) {
-            Booking booking =
-                    Booking.apply(api, "junior-" + random.nextInt(1, 5), "senior-" + random.nextInt(1, 3), Instant.now());
+            Booking booking = Booking.apply(
+                    api, "junior-" + random.nextInt(1, 5), "senior-" + random.nextInt(1, 3), Instant.now());
             bookings.add(booking);
             return;
         }
@@ -85,7 +87,9 @@ public final class Workload {
         action.send(api, booking).expect(200);
         successes.incrementAndGet();
         if (!action.isJob()) {
-            acknowledged.computeIfAbsent(booking.id(), id -> new CopyOnWriteArrayList<>()).add(action);
+            acknowledged
+                    .computeIfAbsent(booking.id(), id -> new CopyOnWriteArrayList<>())
+                    .add(action);
         }
     }
 }
