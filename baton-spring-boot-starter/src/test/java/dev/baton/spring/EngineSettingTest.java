@@ -89,6 +89,16 @@ class EngineSettingTest {
     }
 
     @Test
+    void theRedissonEngineNeedsNoAddressOfItsOwn() {
+        List<String> settings = List.of(
+                "baton.engine=redisson", "spring.data.redis.masterreplica.nodes=127.0.0.1:" + Fleet.REDIS.port());
+        try (var app = Apps.start(settings, SharedClient.class);
+                Lease lease = app.getBean(Baton.class).lock("no-address").acquire(WAIT)) {
+            assertThat(lease.isHeld()).isTrue();
+        }
+    }
+
+    @Test
     void theClientOutlivesBaton() {
         try (var app = Apps.start(List.of("baton.engine=redisson"), SharedClient.class)) {
             assertThat(app.getBeanFactory().getDependentBeans("redisson")).contains("baton");

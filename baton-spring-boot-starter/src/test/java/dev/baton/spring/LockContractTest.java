@@ -312,7 +312,7 @@ class LockContractTest {
     }
 
     @Test
-    void aDelayedReleaseKeepsRivalsOutForTheDelayOnly() {
+    void aDelayedReleaseKeepsRivalsOutForTheDelay() {
         Duration delay = Duration.ofMillis(600);
         inEveryWayAtOnce((way, own) -> {
             for (Ask ask : List.of(Ask.LOCK, Ask.READ)) {

@@ -46,7 +46,7 @@ public final class BatonAutoConfiguration {
         BatonBuilder builder = Baton.builder()
                 .application(environment.getProperty("spring.application.name", "application"))
                 .scopeHooks(() -> rules.hooks(false, Duration.ZERO));
-        if (properties.url() == null) {
+        if (properties.url() == null && properties.engine() != EngineChoice.Engine.REDISSON) {
             RedisSettings redis = RedisSettings.bind(environment);
             ConnectionDetailsBean.find(beans, beans.getBeanClassLoader())
                     .ifPresentOrElse(
