@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.redisson.api.RedissonClient;
 import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 
 class EngineSettingTest {
@@ -29,6 +30,31 @@ class EngineSettingTest {
         Baton own() {
             return Baton.connect(Fleet.REDIS.uri());
         }
+    }
+
+    static class Reports {
+        private int builds;
+
+        @SingleFlight(name = "engine-report", ttl = "1m")
+        public int report() {
+            return ++builds;
+        }
+    }
+
+    @Test
+    void singleFlightWorksOnTheBridge() {
+        try (var app = startWithFlight("bridge")) {
+            Reports reports = app.getBean(Reports.class);
+
+            assertThat(List.of(reports.report(), reports.report())).containsExactly(1, 1);
+        }
+    }
+
+    @Test
+    void singleFlightOnTheRedissonEngineFailsStartUp() {
+        assertThatThrownBy(() -> startWithFlight("redisson"))
+                .hasStackTraceContaining("Reports.report")
+                .hasStackTraceContaining("Single flight needs Baton's native engine");
     }
 
     @Test
@@ -103,5 +129,10 @@ class EngineSettingTest {
         try (var app = Apps.start(List.of("baton.engine=redisson"), SharedClient.class)) {
             assertThat(app.getBeanFactory().getDependentBeans("redisson")).contains("baton");
         }
+    }
+
+    private static ConfigurableApplicationContext startWithFlight(String engine) {
+        return Apps.start(
+                List.of("baton.engine=" + engine, "baton.url=" + Fleet.REDIS.uri()), SharedClient.class, Reports.class);
     }
 }
