@@ -66,6 +66,13 @@ public interface Baton extends AutoCloseable {
     <V extends @Nullable Object> SharedValuesBuilder<V> singleFlight(String name, ValueType<V> type);
 
     /**
+     * Returns the view of who holds and awaits which lock, in all processes.
+     *
+     * @throws UnsupportedOperationException if the native engine has been replaced, and not just wrapped
+     */
+    LockInspector inspector();
+
+    /**
      * Fails every waiter with {@link LockUnavailableException}, keeps renewing open leases until they are closed or
      * the {@linkplain BatonBuilder#shutdownTimeout shutdown timeout} passes, and disconnects. A lease still open then
      * is reported lost and left to expire: it is never released under a running body.

@@ -32,6 +32,15 @@ class ManagedRedisTest extends LockFixture {
 
         Deployments.everythingWorks(connect(builder -> builder.uri(uri)), connect(builder -> builder.uri(uri)));
 
+        Baton operator = connect(builder -> builder.uri(uri));
+        Lease lease = operator.lock(NAME).acquire(PATIENCE);
+        assertThat(operator.inspector().list(LockQuery.all()).locks())
+                .map(LockState::name)
+                .contains(NAME);
+        assertThat(operator.inspector().health().problem()).isNull();
+        assertThat(operator.inspector().revoke(NAME, lease.token(), "test")).isTrue();
+        lease.close();
+
         assertThat(calls("publish")).isPositive();
         assertThat(redis.command("ACL", "LOG")).doesNotContain("lua", "baton:{");
         assertThat(redis.command("INFO", "keyspace")).contains("db2:").doesNotContain("db0:");

@@ -3,6 +3,7 @@ package dev.baton.internal;
 import dev.baton.Baton;
 import dev.baton.internal.engine.NativeEngine;
 import dev.baton.internal.flight.Flights;
+import dev.baton.internal.inspect.DefaultInspector;
 import dev.baton.internal.lease.LeaseRuntime;
 import dev.baton.internal.lease.Threads;
 import dev.baton.internal.redis.RedisLink;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Assembly {
 
     /** The native engine, lent to single flight. Closing it is left to whoever asked for it. */
-    private record Native(LockEngine engine, RedisLink link) implements LockEngine {
+    private record Native(NativeEngine engine, RedisLink link) implements LockEngine {
 
         @Override
         public Attempt attempt(LockRequest request, Consumer<String> onLoss) {
@@ -49,7 +50,7 @@ public final class Assembly {
             AtomicReference<@Nullable Native> opened = new AtomicReference<>();
             Supplier<LockEngine> nativeEngine = () -> {
                 RedisLink link = RedisLink.open(settings, threads.timer());
-                LockEngine engine = new NativeEngine(link, settings.lease(), process, threads.timer());
+                NativeEngine engine = new NativeEngine(link, settings.lease(), process, threads.timer());
                 opened.set(new Native(engine, link));
                 return engine;
             };
@@ -58,13 +59,16 @@ public final class Assembly {
             LeaseRuntime runtime = new LeaseRuntime(engine, settings, threads, scopeHooks);
             Native beneath = opened.get();
             if (beneath == null) {
-                return new DefaultBaton(runtime, null);
+                return new DefaultBaton(runtime, null, null);
             }
             // Loads bypass an engine that wraps the native one: its tokens need not be those in Redis.
             LeaseRuntime loads = engine.equals(beneath.engine)
                     ? runtime
                     : new LeaseRuntime(beneath, settings, new Threads(executor), scopeHooks);
-            return new DefaultBaton(runtime, new Flights(beneath.link, loads, settings, threads, process));
+            return new DefaultBaton(
+                    runtime,
+                    new Flights(beneath.link, loads, settings, threads, process),
+                    new DefaultInspector(beneath.link, beneath.engine, settings.commandTimeout()));
         } catch (RuntimeException e) {
             threads.close();
             throw e;

@@ -1,6 +1,7 @@
 package dev.baton.internal;
 
 import dev.baton.Baton;
+import dev.baton.LockInspector;
 import dev.baton.NamedLock;
 import dev.baton.SharedValuesBuilder;
 import dev.baton.ValueType;
@@ -10,22 +11,25 @@ import dev.baton.internal.lease.LeaseRuntime;
 import dev.baton.internal.lease.LockNames;
 import dev.baton.spi.FlightHooks;
 import dev.baton.spi.FlightHost;
+import dev.baton.spi.LockListener;
 import dev.baton.spi.LockMode;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-final class DefaultBaton implements Baton, FlightHost {
+final class DefaultBaton implements Baton, FlightHost, LockListener.Host {
 
     private final LeaseRuntime runtime;
 
-    /** Is null where there is no native engine. */
+    // Both are null where there is no native engine.
     private final @Nullable Flights flights;
+    private final @Nullable LockInspector inspector;
 
-    DefaultBaton(LeaseRuntime runtime, @Nullable Flights flights) {
+    DefaultBaton(LeaseRuntime runtime, @Nullable Flights flights, @Nullable LockInspector inspector) {
         this.runtime = runtime;
         this.flights = flights;
+        this.inspector = inspector;
     }
 
     @Override
@@ -73,6 +77,23 @@ final class DefaultBaton implements Baton, FlightHost {
     @Override
     public CompletableFuture<Void> evict(String name, @Nullable String key) {
         return flights().evict(name, key);
+    }
+
+    @Override
+    public LockInspector inspector() {
+        if (inspector == null) {
+            throw new UnsupportedOperationException("The Redisson engine, like any that replaces the native one, keeps"
+                    + " no holders or queues for Baton to inspect. Use the native engine or the bridge.");
+        }
+        return inspector;
+    }
+
+    @Override
+    public void listen(LockListener listener) {
+        runtime.listen(listener);
+        if (flights != null) {
+            flights.listen(listener);
+        }
     }
 
     @Override

@@ -21,7 +21,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 class OptionalDependenciesTest {
 
     private static final Pattern OPTIONAL = Pattern.compile(
-            ".*(jdbc|orm|jpa|hibernate|persistence|transaction-|spring-data|boot-data|boot-sql|aspect|redisson).*\\.jar");
+            ".*(jdbc|orm|jpa|hibernate|persistence|transaction-|spring-data|boot-data|boot-sql|aspect|redisson"
+                    + "|actuator|health|micrometer-(core|jakarta)|boot-micrometer|web|servlet|tomcat|http-conv|security).*\\.jar");
 
     @EnableAutoConfiguration
     public static class Application {
@@ -42,7 +43,7 @@ class OptionalDependenciesTest {
     }
 
     @Test
-    void locksWorkWithNoJdbcJpaAspectjOrSpringData() throws Exception {
+    void locksWorkWithNoJdbcJpaAspectjSpringDataActuatorMetersOrWeb() throws Exception {
         List<URL> classPath = new ArrayList<>();
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             if (!entry.isEmpty()

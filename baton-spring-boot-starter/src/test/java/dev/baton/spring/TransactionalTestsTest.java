@@ -17,7 +17,10 @@ import org.springframework.test.context.transaction.AfterTransaction;
 import org.springframework.transaction.annotation.Transactional;
 
 /** A user's own transactional test, on an application that only has the dependency. */
-@SpringBootTest(classes = TransactionalTestsTest.Application.class, properties = "baton.transactions.join=true")
+@SpringBootTest(
+        classes = TransactionalTestsTest.Application.class,
+        webEnvironment = SpringBootTest.WebEnvironment.NONE,
+        properties = "baton.transactions.join=true")
 @Transactional
 @DirtiesContext
 class TransactionalTestsTest {

@@ -4,6 +4,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A real Redis on a free loopback port, in a temporary folder, with no persistence. It never outlives this JVM.
@@ -84,6 +86,29 @@ public final class RedisServer implements AutoCloseable {
     /** Deletes every key. Connections stay open. */
     public void flush() {
         command("FLUSHALL");
+    }
+
+    /**
+     * Drops one Baton lock, as a failover or an eviction would. Others can take it at once. Its holder finds out at its
+     * next verification, commit or renewal.
+     *
+     * @param name in full, such as {@code "order:42"}
+     * @throws IllegalStateException if nobody holds a lock of that name in database 0
+     */
+    public void loseLock(String name) {
+        Pattern lockKey = Pattern.compile("[^{]+:\\{\\d+}:lock:(.*)", Pattern.DOTALL);
+        List<String> held = new ArrayList<>();
+        for (String key : keys("*:{*}:lock:*")) {
+            Matcher lock = lockKey.matcher(key);
+            if (lock.matches()) {
+                if (lock.group(1).equals(name) && command("DEL", key).equals("1")) {
+                    return;
+                }
+                held.add(lock.group(1));
+            }
+        }
+        throw new IllegalStateException("Nobody holds the lock '" + name + "'. Some that are held: "
+                + held.stream().limit(10).toList());
     }
 
     /** Freezes the process: connections stay open and get no answer. */

@@ -9,6 +9,7 @@ import dev.baton.LockLostException;
 import dev.baton.LockUnavailableException;
 import dev.baton.internal.flight.Flight.Landing;
 import dev.baton.internal.lease.Waits;
+import dev.baton.spi.LockListener.Served;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -54,6 +55,12 @@ final class Call<V extends @Nullable Object> {
     }
 
     private CompletableFuture<V> hit(Found<V> found) {
+        flights.served(lookup.policy(), Served.HIT);
+        return completedFuture(found.value());
+    }
+
+    private CompletableFuture<V> joined(Found<V> found) {
+        flights.served(lookup.policy(), Served.JOIN);
         return completedFuture(found.value());
     }
 
@@ -81,7 +88,7 @@ final class Call<V extends @Nullable Object> {
                     Found<V> found = arrivedAt - landing.cutoff() < 0
                             ? lookup.policy().codec().decode(landing.stored())
                             : null;
-                    return found != null ? completedFuture(found.value()) : run();
+                    return found != null ? joined(found) : run();
                 });
     }
 
@@ -122,6 +129,7 @@ final class Call<V extends @Nullable Object> {
     private CompletableFuture<V> load(Flight flight, Lease lease) {
         return lookup.reply(flights.store.begin(slot, lease.token())).thenCompose(stamp -> {
             if (stamp != null) {
+                flights.served(lookup.policy(), Served.LOAD);
                 return new Load<>(lookup, loader, flight, lease, stamp).run();
             }
             Lookup.release(lease);
@@ -140,7 +148,7 @@ final class Call<V extends @Nullable Object> {
                 return otherwise.get();
             }
             flight.land(new Landing(found.stored(), readAt, null));
-            return completedFuture(found.value());
+            return joined(found);
         });
     }
 

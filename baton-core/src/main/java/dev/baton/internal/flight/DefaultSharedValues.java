@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.baton.NamedLock;
 import dev.baton.spi.CacheValues;
+import dev.baton.spi.LockListener.Served;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -31,6 +32,7 @@ final class DefaultSharedValues<V extends @Nullable Object> implements CacheValu
     public <E extends Throwable> V get(String key, NamedLock.Body<V, E> loader) throws E {
         Found<V> local = localHit(key);
         if (local != null) {
+            flights.served(policy, Served.HIT);
             return local.value();
         }
         Lookup<V> lookup = blocking(key);
@@ -44,6 +46,7 @@ final class DefaultSharedValues<V extends @Nullable Object> implements CacheValu
     public CompletableFuture<V> getAsync(String key, Supplier<? extends CompletionStage<? extends V>> loader) {
         Found<V> local = localHit(key);
         if (local != null) {
+            flights.served(policy, Served.HIT);
             return completedFuture(local.value());
         }
         Loader<V> own = new Loader<>(flights, Slot.of(policy.prefix(), key), loader::get);
@@ -124,6 +127,7 @@ final class DefaultSharedValues<V extends @Nullable Object> implements CacheValu
      */
     private CompletableFuture<V> getUnshared(Lookup<V> lookup, Loader<V> loader) {
         return find(lookup).thenCompose(found -> {
+            flights.served(policy, found != null ? Served.HIT : Served.LOAD);
             if (found != null) {
                 return completedFuture(found.value());
             }

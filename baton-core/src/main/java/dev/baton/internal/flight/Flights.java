@@ -5,9 +5,11 @@ import dev.baton.internal.Settings;
 import dev.baton.internal.lease.DefaultLock;
 import dev.baton.internal.lease.LeaseRuntime;
 import dev.baton.internal.lease.Threads;
+import dev.baton.internal.lease.Watched;
 import dev.baton.internal.redis.RedisLink;
 import dev.baton.spi.FlightHooks;
 import dev.baton.spi.FlightHost;
+import dev.baton.spi.LockListener;
 import dev.baton.spi.LockMode;
 import dev.baton.spi.ScopedLock;
 import java.lang.reflect.Type;
@@ -32,6 +34,7 @@ public final class Flights implements FlightHost {
     private final String process;
     private final Map<String, Flight> underWay = new ConcurrentHashMap<>();
     private volatile FlightHooks hooks = FlightHooks.NONE;
+    private volatile @Nullable LockListener listener;
 
     /** Takes locks that the native engine keeps on this link, since a script checks them as it publishes. */
     public Flights(RedisLink link, LeaseRuntime locks, Settings settings, Threads threads, String process) {
@@ -79,6 +82,17 @@ public final class Flights implements FlightHost {
         return hooks.deferEviction(name, key, () -> evictions.evict(prefix, slot))
                 ? CompletableFuture.completedFuture(null)
                 : evictions.evict(prefix, slot);
+    }
+
+    public void listen(LockListener listener) {
+        this.listener = listener;
+    }
+
+    void served(Policy<?> policy, LockListener.Served how) {
+        LockListener current = listener;
+        if (current != null) {
+            Watched.guarded(() -> current.served(policy.name(), how));
+        }
     }
 
     FlightHooks hooks() {

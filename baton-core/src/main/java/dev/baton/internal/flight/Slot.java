@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Slot(String id, String lockName, int lane) {
 
-    static final String LOCK_PREFIX = "~flight:";
+    static final String LOCK_PREFIX = LockNames.LOAD_PREFIX;
 
     // One letter apart, so that one pattern finds both kinds of value.
     static final String VALUE = "flight:v:";

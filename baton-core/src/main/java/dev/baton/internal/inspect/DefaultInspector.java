@@ -16,7 +16,7 @@ import java.util.Optional;
 /** The entry to this package. */
 public final class DefaultInspector implements LockInspector {
 
-    private static final System.Logger LOG = System.getLogger("dev.baton.LockInspector");
+    private static final System.Logger LOG = System.getLogger("dev.baton.Lease");
     private static final Script REVOKE =
             new Script("clock.lua", "lock-store.lua", "lock-model.lua", "inspect-revoke.lua");
 

@@ -31,7 +31,11 @@ public final class LeaseRuntime implements AutoCloseable {
 
     public void listen(LockListener listener) {
         this.listener = listener;
-        engine.onRenewalFailure(name -> Watched.guarded(() -> listener.renewalFailed(name)));
+        engine.onRenewalFailure(name -> {
+            if (!name.startsWith(LockNames.LOAD_PREFIX)) {
+                Watched.guarded(() -> listener.renewalFailed(name));
+            }
+        });
     }
 
     boolean isClosed() {

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** The rules for names. */
 public final class LockNames {
 
+    /** Starts the names of the locks that single flight takes. */
+    public static final String LOAD_PREFIX = "~flight:";
+
     private static final int MAX_BYTES = 1024;
     private static final int MAX_NAMES = 1000;
 

@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a listener of one acquisition, and keeps the listener's failures from leaking a lock. */
-final class Watched {
+public final class Watched {
 
     private static final System.Logger LOG = System.getLogger("dev.baton.Lease");
 
@@ -24,10 +24,10 @@ final class Watched {
         this.askedAt = askedAt;
     }
 
-    /** Is null if the listener fails or has no interest. */
+    /** Is null if the listener fails or has no interest, and for the locks of single flight. */
     static @Nullable Watched begin(LockListener listener, String name, long now) {
         try {
-            LockListener.Watch watch = listener.asked(name);
+            LockListener.Watch watch = name.startsWith(LockNames.LOAD_PREFIX) ? null : listener.asked(name);
             return watch == null ? null : new Watched(watch, now);
         } catch (RuntimeException e) {
             log(e);
@@ -70,7 +70,7 @@ final class Watched {
         }
     }
 
-    static void guarded(Runnable event) {
+    public static void guarded(Runnable event) {
         try {
             event.run();
         } catch (RuntimeException e) {

@@ -4,8 +4,12 @@ import dev.baton.Baton;
 import dev.baton.BatonBuilder;
 import dev.baton.spring.BatonCustomizer;
 import dev.baton.spring.DistributedLock;
+import dev.baton.spring.internal.actuator.EndpointConfiguration;
+import dev.baton.spring.internal.actuator.HealthRegistrar;
 import dev.baton.spring.internal.lock.LockAdvice;
 import dev.baton.spring.internal.method.MethodAdvisingPostProcessor;
+import dev.baton.spring.internal.monitor.MonitorConfiguration;
+import dev.baton.spring.internal.monitor.NameTags;
 import dev.baton.spring.internal.tx.ManagerFinder;
 import dev.baton.spring.internal.tx.SqlFence;
 import dev.baton.spring.internal.tx.TransactionRules;
@@ -28,7 +32,8 @@ import org.springframework.util.ClassUtils;
 
 /** Gives an application a {@link Baton}, the annotations and the commit guard. */
 @AutoConfiguration(beforeName = "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration")
-@Import(SingleFlightConfiguration.class)
+@Import({SingleFlightConfiguration.class, MonitorConfiguration.class, EndpointConfiguration.class, HealthRegistrar.class
+})
 @EnableConfigurationProperties(BatonProperties.class)
 public final class BatonAutoConfiguration {
 
@@ -87,12 +92,20 @@ public final class BatonAutoConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static MethodAdvisingPostProcessor<DistributedLock> batonLockPostProcessor(ConfigurableListableBeanFactory beans) {
-        return new MethodAdvisingPostProcessor<>(
-                DistributedLock.class,
-                LOCK_ORDER,
-                beans,
-                method -> LockAdvice.of(
-                        method, beans.getBean(BatonProperties.class).maxWait(), beans.getBean(TransactionRules.class)));
+        return new MethodAdvisingPostProcessor<>(DistributedLock.class, LOCK_ORDER, beans, method -> {
+            beans.getBean(NameTags.class)
+                    .declare(method.text(method.annotation().name()));
+            return LockAdvice.of(
+                    method, beans.getBean(BatonProperties.class).maxWait(), beans.getBean(TransactionRules.class));
+        });
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static NameTags batonNameTags(BatonProperties properties) {
+        NameTags tags = new NameTags();
+        properties.metrics().names().forEach(tags::declare);
+        return tags;
     }
 
     @Bean

@@ -3,6 +3,7 @@ package dev.baton.spring.internal.config;
 import dev.baton.BatonBuilder;
 import dev.baton.spring.internal.cache.CacheSettings;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -44,6 +45,7 @@ record BatonProperties(
         @DefaultValue @NestedConfigurationProperty RedissonSettings redisson,
         @DefaultValue Transactions transactions,
         @DefaultValue Fence fence,
+        @DefaultValue Metrics metrics,
         @DefaultValue @NestedConfigurationProperty CacheSettings cache) {
 
     static final String PREFIX = "baton";
@@ -89,6 +91,13 @@ record BatonProperties(
      * @param join Whether every lock may be taken inside a running transaction. Meant for transactional tests.
      */
     record Transactions(@DefaultValue("false") boolean join) {}
+
+    /**
+     * Meters and traces.
+     *
+     * @param names Names of programmatic locks to use as tags exactly as written, as the annotations' names are.
+     */
+    record Metrics(@DefaultValue List<String> names) {}
 
     /**
      * The SQL fence.

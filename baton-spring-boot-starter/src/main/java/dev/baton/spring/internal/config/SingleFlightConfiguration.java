@@ -12,6 +12,7 @@ import dev.baton.spring.internal.flight.FlightAdvice;
 import dev.baton.spring.internal.flight.FlightMethods;
 import dev.baton.spring.internal.flight.TransactionHooks;
 import dev.baton.spring.internal.method.MethodAdvisingPostProcessor;
+import dev.baton.spring.internal.monitor.NameTags;
 import dev.baton.spring.internal.tx.TransactionRules;
 import java.time.Duration;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -62,11 +63,12 @@ final class SingleFlightConfiguration {
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static MethodAdvisingPostProcessor<SingleFlight> batonFlightPostProcessor(ConfigurableListableBeanFactory beans) {
         return new MethodAdvisingPostProcessor<>(
-                SingleFlight.class,
-                BatonAutoConfiguration.LOCK_ORDER - 1,
-                beans,
-                method -> FlightAdvice.of(
-                        method, beans.getBean(FlightMethods.class), beans.getBean(TransactionRules.class)));
+                SingleFlight.class, BatonAutoConfiguration.LOCK_ORDER - 1, beans, method -> {
+                    beans.getBean(NameTags.class)
+                            .declare(method.text(method.annotation().name()));
+                    return FlightAdvice.of(
+                            method, beans.getBean(FlightMethods.class), beans.getBean(TransactionRules.class));
+                });
     }
 
     @Bean

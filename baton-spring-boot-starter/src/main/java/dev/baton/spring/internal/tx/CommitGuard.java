@@ -1,5 +1,9 @@
 package dev.baton.spring.internal.tx;
 
+import dev.baton.Lease;
+import dev.baton.LockException;
+import dev.baton.LockLostException;
+import dev.baton.spi.LockListener;
 import dev.baton.spi.LockScope;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -30,6 +34,7 @@ final class CommitGuard {
     private static final ThreadLocal<long[]> SILENT_ROLLBACKS = ThreadLocal.withInitial(() -> new long[1]);
 
     private final @Nullable SqlFence fence;
+    volatile @Nullable LockListener listener;
 
     @SuppressWarnings("ThreadLocalUsage") // One for each application, and empty between transactions.
     private final ThreadLocal<@Nullable OpenTransaction> innermost = new ThreadLocal<>();
@@ -93,19 +98,40 @@ final class CommitGuard {
         if (tokens.isEmpty()) {
             return false;
         }
-        fence.pass(open.dataSource, tokens, firstStatement);
+        try {
+            fence.pass(open.dataSource, tokens, firstStatement);
+        } catch (LockLostException refusal) {
+            throw veto(refusal.lockName(), refusal);
+        }
         open.fenced.addAll(tokens.keySet());
         // A row that was pruned refuses nobody. A lease that is good after the row is locked needs no refusing.
         verifyLeases();
         return true;
     }
 
-    private static void verifyLeases() {
+    /** Vetoes the commit unless Redis confirms the lease. */
+    void verify(Lease lease) {
+        try {
+            lease.verify();
+        } catch (LockException reason) {
+            throw veto(reason instanceof LockLostException lost ? lost.lockName() : lease.name(), reason);
+        }
+    }
+
+    private LockException veto(String lockName, LockException reason) {
+        LockListener current = listener;
+        if (current != null) {
+            current.commitVetoed(lockName, reason);
+        }
+        return reason;
+    }
+
+    private void verifyLeases() {
         Set<List<Object>> verified = new HashSet<>();
         for (LockScope scope : LockScope.active()) {
             // A scope that re-enters repeats an outer one's name and tokens, and needs no round trip of its own.
             if (verified.add(List.of(scope.lease().name(), scope.exclusiveTokens()))) {
-                scope.lease().verify();
+                verify(scope.lease());
             }
         }
     }

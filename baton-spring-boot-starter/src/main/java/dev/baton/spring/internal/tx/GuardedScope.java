@@ -62,7 +62,7 @@ final class GuardedScope implements ScopeHooks {
             @Override
             public void beforeCommit(boolean readOnly) {
                 if (!watched) {
-                    scope.lease().verify();
+                    guard.verify(scope.lease());
                 }
             }
 

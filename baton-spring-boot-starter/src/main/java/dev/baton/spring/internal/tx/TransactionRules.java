@@ -1,6 +1,7 @@
 package dev.baton.spring.internal.tx;
 
 import dev.baton.NamedLock;
+import dev.baton.spi.LockListener;
 import dev.baton.spi.ScopeHooks;
 import dev.baton.spi.ScopedLock;
 import dev.baton.spring.TransactionGuard;
@@ -37,6 +38,11 @@ public final class TransactionRules implements TransactionGuard, AutoCloseable {
     public <T extends @Nullable Object, E extends Throwable> T callJoining(
             NamedLock lock, Duration maxWait, NamedLock.Body<T, E> body) throws E {
         return ((ScopedLock) lock).call(maxWait, hooks(true, Duration.ZERO), body);
+    }
+
+    /** Sets who hears of vetoed commits. */
+    public void listen(LockListener listener) {
+        guard.listener = listener;
     }
 
     /** Returns the hooks for one scoped acquisition. */

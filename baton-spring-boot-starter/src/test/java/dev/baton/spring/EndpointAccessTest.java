@@ -1,0 +1,80 @@
+package dev.baton.spring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.baton.Baton;
+import dev.baton.Lease;
+import dev.baton.spring.internal.actuator.BatonEndpoint;
+import dev.baton.spring.internal.config.BatonAutoConfiguration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.convert.ApplicationConversionService;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+
+class EndpointAccessTest {
+
+    private static final String EXPOSED = "management.endpoints.web.exposure.include=*";
+
+    private final WebApplicationContextRunner runner = new WebApplicationContextRunner()
+            .withInitializer(app -> app.getEnvironment().setConversionService(new ApplicationConversionService()))
+            .withConfiguration(AutoConfigurations.of(BatonAutoConfiguration.class))
+            .withPropertyValues("baton.url=" + Apps.REDIS.uri());
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "management.endpoint.baton.access=unrestricted",
+                EXPOSED + " management.endpoint.baton.access=none"
+            })
+    void theEndpointIsAbsentUnlessExposedAndAllowed(String settings) {
+        runner.withPropertyValues(settings.split(" "))
+                .run(app -> assertThat(app).hasSingleBean(Baton.class).doesNotHaveBean(BatonEndpoint.class));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "unrelated=true, 403",
+        "management.endpoints.access.default=unrestricted, 403",
+        "management.endpoint.baton.enabled=true, 403",
+        "management.endpoint.baton.access=unrestricted management.endpoints.access.max-permitted=read-only, 403",
+        "management.endpoint.baton.access=UNRESTRICTED, 204"
+    })
+    void onlyItsOwnGrantAllowsRevoking(String settings, int status) {
+        runner.withPropertyValues(EXPOSED)
+                .withPropertyValues(settings.split(" "))
+                .run(app -> {
+                    Lease lease = app.getBean(Baton.class).lock("granted").acquire(Apps.WAIT);
+                    var response = app.getBean(BatonEndpoint.class)
+                            .revoke(SecurityContext.NONE, "granted", Long.toString(lease.token()), null);
+                    lease.close();
+
+                    assertThat(response.getStatus()).isEqualTo(status);
+                });
+    }
+
+    @Test
+    void healthCanBeSwitchedOff() {
+        runner.withPropertyValues("management.health.baton.enabled=false")
+                .run(app -> assertThat(app).doesNotHaveBean(HealthIndicator.class));
+    }
+
+    @Test
+    void theRedissonEngineSaysThatItHasNothingToInspect() {
+        runner.withPropertyValues(EXPOSED, "baton.engine=redisson")
+                .withUserConfiguration(EngineSettingTest.SharedClient.class)
+                .run(app -> {
+                    var response = app.getBean(BatonEndpoint.class).locks(null, null, null, null, null);
+
+                    assertThat(response.getStatus()).isEqualTo(501);
+                    assertThat(response.getBody().toString()).contains("Redisson engine");
+                    assertThat(app.getBean(HealthIndicator.class).health().getStatus())
+                            .isEqualTo(Status.UNKNOWN);
+                });
+    }
+}
