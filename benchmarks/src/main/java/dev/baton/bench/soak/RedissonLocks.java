@@ -76,10 +76,11 @@ final class RedissonLocks implements Locks {
     public void tryWithEach(List<String> names, Consumer<List<Grant>> body) {
         List<FencedGrant> grants = new ArrayList<>();
         try {
+            // Without the explicit zero, an attempt waits for as long as it takes.
             Map<RFencedLock, RFuture<Long>> attempts = new LinkedHashMap<>();
             names.stream()
                     .map(client::getFencedLock)
-                    .forEach(lock -> attempts.put(lock, lock.tryLockAndGetTokenAsync()));
+                    .forEach(lock -> attempts.put(lock, lock.tryLockAndGetTokenAsync(0, MILLISECONDS)));
             attempts.forEach((lock, attempt) -> {
                 Long token = Locks.outcome(attempt, ANY_FAILURE);
                 if (token != null) {
