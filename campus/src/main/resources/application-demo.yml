@@ -11,3 +11,12 @@ server:
       cookie:
         name: campus-${server.port:8080} # Browsers share cookies between ports.
         same-site: lax
+
+management:
+  endpoints:
+    web:
+      exposure:
+        include: health, metrics, baton
+  endpoint:
+    baton:
+      access: unrestricted # Allows revoking.

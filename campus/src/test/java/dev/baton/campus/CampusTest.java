@@ -8,8 +8,8 @@ import dev.baton.campus.support.Booking;
 import dev.baton.campus.support.Instance;
 import dev.baton.campus.support.Receiver;
 import dev.baton.campus.support.TestClock;
-import dev.baton.test.FaultProxy;
 import dev.baton.test.RedisServer;
+import dev.baton.test.WithRedis;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,12 +37,11 @@ import org.springframework.test.context.DynamicPropertySource;
             "logging.level.root=warn",
             "logging.level.dev.baton.campus.messaging=error"
         })
+@WithRedis
 @ActiveProfiles("demo")
 @Import(CampusTest.Time.class)
 abstract class CampusTest {
 
-    static final RedisServer REDIS = RedisServer.start();
-    static final FaultProxy NETWORK = FaultProxy.to(REDIS.port());
     static final Receiver WEBHOOK = new Receiver();
 
     private static final AtomicInteger NUMBERS = new AtomicInteger(10);
@@ -56,11 +55,13 @@ abstract class CampusTest {
     @Autowired
     JdbcClient sql;
 
+    @Autowired
+    RedisServer redis;
+
     Api api;
 
     @DynamicPropertySource
     static void settings(DynamicPropertyRegistry settings) {
-        settings.add("spring.data.redis.url", NETWORK::uri);
         settings.add("campus.webhook.url", WEBHOOK::url);
         Instance.JOBS.forEach(job -> settings.add("campus.jobs." + job, () -> "-"));
     }

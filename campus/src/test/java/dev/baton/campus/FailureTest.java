@@ -27,7 +27,9 @@ class FailureTest extends CampusTest {
 
     @AfterEach
     void heal() {
-        NETWORK.heal();
+        if (!redis.isRunning()) {
+            redis.restart();
+        }
         WEBHOOK.behave(message -> 204);
     }
 
@@ -45,14 +47,14 @@ class FailureTest extends CampusTest {
     @Test
     void withoutRedisChangesAreUnavailableAndReadsGoOn() {
         Booking booking = waiting();
-        NETWORK.cut();
+        redis.stop();
 
         Reply reply = booking.cancel(api);
 
         assertProblem(reply, 503, "unavailable");
         assertThat(reply.header("Retry-After")).isEqualTo("1");
         assertThat(booking.status(api)).isEqualTo("WAITING");
-        NETWORK.heal();
+        redis.restart();
         await().atMost(Duration.ofSeconds(30)).until(() -> booking.cancel(api).status() == 200);
     }
 

@@ -27,7 +27,7 @@ class RankingTest extends CampusTest {
         clock.advanceTo(DayOfWeek.TUESDAY, "12:00");
         sql.sql("delete from snapshot").update();
         sql.sql("delete from project").update();
-        REDIS.flush();
+        redis.flush();
         IntStream.rangeClosed(1, 3).forEach(team -> api.createProject(team).expect(201));
     }
 
@@ -56,7 +56,7 @@ class RankingTest extends CampusTest {
         long before = current();
         clock.advanceTo(
                 LocalDate.now(clock).atTime(8, 59, 59).atZone(clock.getZone()).toInstant());
-        REDIS.flush();
+        redis.flush();
 
         await().atMost(Duration.ofSeconds(20)).until(() -> current() != before);
 
@@ -72,11 +72,11 @@ class RankingTest extends CampusTest {
         assertProblem(api.get(junior, "/api/snapshots/latest"), 404, "snapshot");
         long first = current();
         clock.advance(Duration.ofMinutes(4));
-        REDIS.flush();
+        redis.flush();
         assertThat(current()).isEqualTo(first);
 
         clock.advance(Duration.ofSeconds(58));
-        REDIS.flush();
+        redis.flush();
 
         await().atMost(Duration.ofSeconds(20)).until(() -> current() != first);
         assertThat(api.get(junior, "/api/snapshots/latest").id()).isEqualTo(current());

@@ -18,6 +18,15 @@ import org.springframework.security.web.SecurityFilterChain;
 @Profile("demo")
 class DemoSecurity {
 
+    /** Anyone may be the demo's admin, so its lock console asks for no sign-in. Revoking still needs the CSRF token. */
+    @Bean
+    @Order(1)
+    SecurityFilterChain console(HttpSecurity http) {
+        return http.securityMatcher("/actuator/baton/**", "/actuator/metrics/**")
+                .authorizeHttpRequests(requests -> requests.anyRequest().permitAll())
+                .build();
+    }
+
     @Bean
     @Order(0)
     SecurityFilterChain pages(HttpSecurity http, DemoUsers users, JwtAuthenticationConverter roles) {

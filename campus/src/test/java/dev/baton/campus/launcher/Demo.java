@@ -58,6 +58,7 @@ public final class Demo {
                 System.out.println(passed ? "\nPassed." : "\nFAILED. The logs are in campus/target/logs.");
                 if (!checkOnly) {
                     demo.showAround();
+                    Traffic.start(redis, demo.first, demo.second);
                     one.process().awaitLine("Commencing graceful shutdown", Duration.ofDays(365));
                 }
             }
@@ -120,6 +121,7 @@ public final class Demo {
 
                 Instance 1   %1$s   (sign in as junior-1)
                 Instance 2   %2$s   (sign in as senior-1)
+                Lock console %1$s/actuator/baton/console   (try revoking export:term-1)
                 API          %1$s/swagger-ui.html
                 A token      curl -X POST %1$s/demo/tokens/junior-1
 
