@@ -3,6 +3,7 @@ package dev.baton.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.bench.deployments.DeploymentSuites;
+import dev.baton.bench.flight.FlightSuite;
 import dev.baton.bench.locks.HeldSuite;
 import dev.baton.bench.locks.LockSuites;
 import dev.baton.bench.spring.SpringSuite;
@@ -94,7 +95,8 @@ public final class Bench implements Callable<Integer> {
                 HeldSuite.standard(),
                 DeploymentSuites.cluster(),
                 DeploymentSuites.acknowledgement(),
-                SpringSuite.standard());
+                SpringSuite.standard(),
+                FlightSuite.standard());
     }
 
     public static void main(String[] args) {

@@ -39,6 +39,13 @@ class SmokeTest {
                 .contains("| Locks lost | baton-200 | at most 0 | 0 | met |");
     }
 
+    @Test
+    void singleFlightYieldsWarmAndColdRows() {
+        assertThat(run(Bench.suites(), "flight", "-wwarm,cold", "-cbaton,baton-local,get"))
+                .contains("| warm | baton-local", "| warm | get")
+                .contains("| Builds per key | baton | at most 1 | 1");
+    }
+
     private static String run(List<Suite> suites, String... choice) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();

@@ -27,7 +27,7 @@ import org.springframework.integration.redis.util.RedisLockRegistry;
 import org.springframework.integration.redis.util.RedisLockRegistry.RedisLockType;
 
 /** Each lock under test, with its library's default settings. */
-enum Library {
+public enum Library {
     BATON,
     BATON_CLOSE_ASYNC,
     BATON_FAIR,
@@ -97,7 +97,7 @@ enum Library {
         };
     }
 
-    static RedissonClient redisson(String uri, Resources resources) {
+    public static RedissonClient redisson(String uri, Resources resources) {
         Config config = new Config();
         config.useSingleServer().setAddress(uri);
         RedissonClient client = Redisson.create(config);
