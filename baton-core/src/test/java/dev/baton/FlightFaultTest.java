@@ -191,6 +191,24 @@ class FlightFaultTest extends FlightFixture {
     }
 
     @Test
+    void theDocumentedAclRuleIsEnough() {
+        String rule = "ACL SETUSER baton on >secret ~baton:* resetchannels &baton:* +@read +@write +@scripting +@pubsub"
+                + " +@connection -@dangerous +time +wait +select";
+        redis.command(rule.split(" ", -1));
+        String uri = redis.uri().replace("://", "://baton:secret@");
+        SharedValues<String> here =
+                describe(connect(builder -> builder.uri(uri))).localCopies(10).build();
+        SharedValues<String> writer = reports(connect(builder -> builder.uri(uri)));
+
+        here.get(KEY, () -> "built");
+        assertThat(here.peek(KEY)).contains("built");
+        writer.evictAll();
+
+        await().until(() -> here.peek(KEY).isEmpty());
+        assertThat(redis.command("ACL", "LOG")).isEmpty();
+    }
+
+    @Test
     void onAClusterValuesLoadOnceAndAreEvictedOnEveryPrimary() {
         RedisCluster cluster = closeLater(RedisCluster.start(3, 0));
         SharedValues<String> one = reports(connect(builder -> builder.cluster(cluster.uris())));

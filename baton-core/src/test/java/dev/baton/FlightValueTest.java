@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -228,7 +230,9 @@ class FlightValueTest {
         hiding.secret = "hunter2";
         Tree cycle = new Tree(1, new ArrayList<>());
         cycle.children().add(cycle);
+        SortedMap<String, Integer> descending = new TreeMap<>(Map.of("a", 1, "b", 2)).descendingMap();
         return Stream.of(
+                Arguments.of(new ValueType<SortedMap<String, Integer>>() {}.type(), descending, "another order"),
                 Arguments.of(Object.class, new Item(1, "one"), "came back as a java.util.LinkedHashMap"),
                 Arguments.of(new ValueType<Map<String, Object>>() {}.type(), Map.of("n", 1L), "was a java.lang.Long"),
                 Arguments.of(Bean.class, new Child(), "Child and came back as"),

@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,6 +71,10 @@ final class RoundTrip {
     private @Nullable String compareEntries(Map<?, ?> entries, Map<?, ?> copies) {
         if (!copies.keySet().equals(new HashSet<>(entries.keySet()))) {
             return " came back with other keys";
+        }
+        // A sorted map's comparator is not stored.
+        if (copies instanceof SortedMap && compareElements(entries.keySet(), copies.keySet()) != null) {
+            return " came back in another order";
         }
         for (Map.Entry<?, ?> entry : entries.entrySet()) {
             String difference = compare(entry.getValue(), copies.get(entry.getKey()));
