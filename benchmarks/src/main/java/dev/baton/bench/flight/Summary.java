@@ -3,7 +3,7 @@ package dev.baton.bench.flight;
 import java.time.Instant;
 import java.util.List;
 
-/** The value that every contender shares: about 130 bytes of JSON. */
+/** The value that every contender shares: about 100 bytes of JSON. */
 public record Summary(long id, String title, Instant builtAt, List<Long> totals) {
 
     static Summary of(long id) {
