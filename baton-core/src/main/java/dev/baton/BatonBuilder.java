@@ -110,6 +110,9 @@ public final class BatonBuilder {
 
     /** Sets the name by which rivals and operators know this application's locks. */
     public BatonBuilder application(String application) {
+        if (application.isBlank() || application.length() > 200) {
+            throw new IllegalArgumentException("application must be 1 to 200 characters and not blank");
+        }
         this.application = application;
         return this;
     }

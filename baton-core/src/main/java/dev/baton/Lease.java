@@ -63,7 +63,7 @@ public interface Lease extends AutoCloseable {
     void downgrade();
 
     /**
-     * Releases the lock. Unless it passes to a caller in this process, this waits for Redis, up to the command
+     * Releases the lock. Unless it passes straight to a caller who is known to wait, this waits for Redis, up to the command
      * timeout; a failure there is logged, and the lock expires by itself. Closing again does nothing.
      *
      * @throws LockLostException if the lease was lost before this call

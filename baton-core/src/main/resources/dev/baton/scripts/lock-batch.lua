@@ -51,6 +51,7 @@ local function commit(lock, granted, urgent)
   for _, id in ipairs(granted) do
     local entry = lock.entries[id]
     local message = string.sub(id, INBOX_LENGTH + 1) .. ' ' .. digits(entry.token) .. ' ' .. entry.beat
+        .. (lock.waiters > 0 and ' more' or ' last')
     if not push(lock.key, 'grants:' .. string.sub(id, 1, INBOX_LENGTH), message, ARGV[7] == '1') then pushed = 0 end
   end
 end

@@ -108,7 +108,8 @@ final class LocalQueue {
         Ticket current = requireNonNull(ticket);
         Caller leaving = requireNonNull(holder);
         long now = System.nanoTime();
-        if (!waiting.isEmpty() && delayNanos == 0 && now - turnEndsAt < 0 && current.canPass()) {
+        boolean withinTurn = delayNanos == 0 && now - turnEndsAt < 0;
+        if (!waiting.isEmpty() && withinTurn && current.canPass()) {
             enterNext(current, current.pass(), now, leaving.request.label());
             released.complete(null);
             return;
@@ -116,7 +117,13 @@ final class LocalQueue {
         if (!waiting.isEmpty()) {
             rivals = new Rivals(describe(leaving), holderSince, 0);
         }
-        current.close(delayNanos, released);
+        // A release is awaited so that what follows finds the lock free, which it will not be with a successor.
+        if (withinTurn && mode.isExclusive() && current.hasSuccessor()) {
+            released.complete(null);
+            current.close(0, null);
+        } else {
+            current.close(delayNanos, released);
+        }
         takeTicketOrRetire();
     }
 

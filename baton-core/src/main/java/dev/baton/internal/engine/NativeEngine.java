@@ -140,14 +140,15 @@ public final class NativeEngine implements LockEngine {
         return new LocalQueue(this, request);
     }
 
-    /** Reads {@code <serial> <token> <beat>}. A grant to a finished ticket is covered by that ticket's release. */
+    /** Reads {@code <serial> <token> <beat> more|last}. A grant to a finished ticket is covered by that ticket's release. */
     private void onPush(String message) {
         Ticket ticket = tickets.get(HexFormat.fromHexDigitsToLong(message, 0, SERIAL_DIGITS));
         if (ticket != null) {
-            int split = message.lastIndexOf(' ');
-            long token = Long.parseLong(message, SERIAL_DIGITS + 1, split, 10);
-            long heartbeatAt = timing.fromBeat(Long.parseLong(message, split + 1, message.length(), 10));
-            ticket.queue.locked(() -> ticket.onPushed(token, heartbeatAt));
+            List<String> fields = List.of(message.split(" ", -1));
+            long token = Long.parseLong(fields.get(1));
+            long heartbeatAt = timing.fromBeat(Long.parseLong(fields.get(2)));
+            boolean moreWait = fields.get(3).equals("more");
+            ticket.queue.locked(() -> ticket.onPushed(token, heartbeatAt, moreWait));
         }
     }
 

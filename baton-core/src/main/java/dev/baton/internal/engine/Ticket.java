@@ -58,6 +58,7 @@ final class Ticket {
     private long grantToken;
     private int passes;
     private boolean downgraded;
+    private boolean hasSuccessor;
     private long lingerUntil;
     private boolean lingers;
 
@@ -93,6 +94,11 @@ final class Ticket {
 
     boolean canPass() {
         return passes < LockProtocol.PASS_ROOM && !downgraded;
+    }
+
+    /** Tells whether a waiter was queued behind this grant, and can have entered no sooner than its release. */
+    boolean hasSuccessor() {
+        return hasSuccessor && !downgraded;
     }
 
     /** Returns the next local holder's token. */
@@ -176,10 +182,11 @@ final class Ticket {
         });
     }
 
-    void onPushed(long token, long heartbeatAt) {
+    void onPushed(long token, long heartbeatAt, boolean moreWait) {
         if (state != State.WAITING) {
             return;
         }
+        hasSuccessor = moreWait;
         // Replicas acknowledge only a connection's own writes, so there a push is just a hint to ask.
         if (queue.engine.link.awaitsReplicas(queue.lane)) {
             contactSoon();

@@ -24,8 +24,13 @@ final class Node {
         subscriber.hangUp();
     }
 
+    void stopDialling() {
+        commands.stopDialling();
+        subscriber.stopDialling();
+    }
+
     void close() {
-        commands.close();
-        subscriber.close();
+        stopDialling();
+        hangUp();
     }
 }

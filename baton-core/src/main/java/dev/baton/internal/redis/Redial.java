@@ -42,8 +42,12 @@ final class Redial<C extends StatefulConnection<?, ?>> {
         }
     }
 
-    synchronized void close() {
+    synchronized void stopDialling() {
         closed = true;
+    }
+
+    void close() {
+        stopDialling();
         hangUp();
     }
 

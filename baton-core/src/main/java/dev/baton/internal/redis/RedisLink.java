@@ -120,6 +120,7 @@ public final class RedisLink implements AutoCloseable {
     @Override
     public void close() {
         upkeep.cancel(false);
+        router.stopDialling();
         dialer.close();
     }
 

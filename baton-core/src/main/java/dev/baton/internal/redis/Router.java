@@ -70,6 +70,11 @@ final class Router {
         return started;
     }
 
+    /** Fails every command from now on, rather than dialling on a client that is shutting down. */
+    void stopDialling() {
+        nodes.values().forEach(Node::stopDialling);
+    }
+
     /** Closing a former primary fails the commands that hang on it, which then go to the new one. */
     private void adopt(List<Discovery.Primary> primaries) {
         Set<Node> former = new HashSet<>();

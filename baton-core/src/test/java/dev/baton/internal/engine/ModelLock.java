@@ -153,7 +153,8 @@ final class ModelLock {
             String push = pushes.poll();
             assertThat(push)
                     .as("grant pushed to %s", next.id)
-                    .matches(next.id.substring(0, 12) + " " + next.id.substring(12) + " \\d+ " + next.beat);
+                    .matches(next.id.substring(0, 12) + " " + next.id.substring(12) + " \\d+ " + next.beat
+                            + " (more|last)");
             grant(next, Long.parseLong(push.split(" ", -1)[2]));
         }
     }
