@@ -205,7 +205,8 @@ class FlightFaultTest extends FlightFixture {
         writer.evictAll();
 
         await().until(() -> here.peek(KEY).isEmpty());
-        assertThat(redis.command("ACL", "LOG")).isEmpty();
+        // Redis 6.2 denies the CLIENT SETINFO of Lettuce's handshake, which is optional.
+        assertThat(redis.command("ACL", "LOG")).doesNotContainPattern("(?m)^object\\n(?!client$)");
     }
 
     @Test
