@@ -30,15 +30,28 @@ local highestToken = 0
 local function leastToken()
   if not firstToken then
     firstToken = math.max(nowMicros, ARGV[3] + 1)
+    local previous
     for i = count + 1, #KEYS do
-      firstToken = math.max(firstToken, (tonumber(strings[i]) or 0) + 1)
+      if strings[i] ~= previous then -- Lanes that share batches have equal counters.
+        previous = strings[i]
+        firstToken = math.max(firstToken, (tonumber(previous) or 0) + 1)
+      end
     end
   end
   return firstToken
 end
 
+-- A lock as this batch last saved it. Opening takes it out, so that unsaved changes are not seen.
+local saved = {}
+
 local function open(key, id)
-  local lock = load(key, plain[key], id)
+  local lock = saved[key]
+  if lock then
+    saved[key] = nil
+    entryOf(lock, id)
+    return lock
+  end
+  lock = load(key, plain[key], id)
   if lock.wasPlain then lock.lastToken = lock.lastToken + PASS_ROOM end
   dropExpired(lock)
   return lock
@@ -47,6 +60,7 @@ end
 local function commit(lock, granted, urgent)
   save(lock, urgent)
   plain[lock.key] = nil
+  if not isIdle(lock) then saved[lock.key], lock.changed, lock.wasPlain = lock, {}, false end
   if firstToken and lock.lastToken >= firstToken then highestToken = math.max(highestToken, lock.lastToken) end
   for _, id in ipairs(granted) do
     local entry = lock.entries[id]
@@ -57,7 +71,7 @@ local function commit(lock, granted, urgent)
 end
 
 local function acquire(key, id, kind, label, waits)
-  if kind == EXCLUSIVE and not plain[key] then
+  if kind == EXCLUSIVE and not plain[key] and not saved[key] then
     plainMiddle = plainMiddle or ' ' .. digits(leastToken()) .. ' ' .. digits(now) .. ' ' .. process
     local value = id .. plainMiddle .. label
     if redis.call('SET', key, value, 'NX', 'PX', lease) then
