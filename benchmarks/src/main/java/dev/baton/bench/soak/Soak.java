@@ -117,13 +117,25 @@ public final class Soak implements Callable<Integer> {
                 History history = Run.perform(plan, database, folder);
                 List<Finding> findings = Checker.check(history);
                 results.add(plan, history, findings);
+                save(results, folder);
                 broken |= plan.library() == Library.BATON
                         && findings.stream().anyMatch(finding -> finding.kind().violation);
             }
         }
-        out.println("Seed " + seed + ", " + clients + " clients, " + seconds + " s of faults in each run.");
-        results.print(out);
+        print(results, out);
         return broken ? 1 : 0;
+    }
+
+    /** Keeps the figures so far, in case a later run fails or is stopped. */
+    private void save(Results results, Path folder) throws IOException {
+        try (PrintWriter file = new PrintWriter(folder.resolve("results.md").toFile(), UTF_8)) {
+            print(results, file);
+        }
+    }
+
+    private void print(Results results, PrintWriter to) {
+        to.println("Seed " + seed + ", " + clients + " clients, " + seconds + " s of faults in each run.");
+        results.print(to);
     }
 
     private List<Plan> plans() {
