@@ -29,6 +29,12 @@ class SmokeTest {
     }
 
     @Test
+    void aClusterAndAReplicaYieldRows() {
+        assertThat(run(Bench.suites(), "cluster acks", "-whot", "-cbaton"))
+                .containsPattern("(?s)## cluster.*\\| hot \\| baton.*## acks.*\\| hot \\| baton");
+    }
+
+    @Test
     void separateJvmsYieldARow() {
         assertThat(run(Bench.suites(), "jvms", "-wduel", "-cbaton")).containsPattern("\\| duel \\| baton . \\| \\d");
     }
