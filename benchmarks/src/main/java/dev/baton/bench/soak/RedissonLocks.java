@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.api.RFencedLock;
@@ -29,9 +28,6 @@ final class RedissonLocks implements Locks {
 
     /** Each proxied connection costs four threads. The pools still grow to their default size. */
     private static final int IDLE_CONNECTIONS = 2;
-
-    /** Its futures fail with whatever went wrong, such as Netty's exceptions, which only its blocking calls wrap. */
-    private static final Predicate<Throwable> ANY_FAILURE = failure -> true;
 
     private final RedissonClient client;
 
@@ -82,7 +78,7 @@ final class RedissonLocks implements Locks {
                     .map(client::getFencedLock)
                     .forEach(lock -> attempts.put(lock, lock.tryLockAndGetTokenAsync(0, MILLISECONDS)));
             attempts.forEach((lock, attempt) -> {
-                Long token = Locks.outcome(attempt, ANY_FAILURE);
+                Long token = Locks.outcome(attempt, RedissonLocks::isExpected);
                 if (token != null) {
                     grants.add(new FencedGrant(lock, token));
                 }
@@ -94,12 +90,17 @@ final class RedissonLocks implements Locks {
         grants.stream()
                 .map(grant -> grant.lock.unlockAsync())
                 .toList()
-                .forEach(release -> Locks.outcome(release, ANY_FAILURE));
+                .forEach(release -> Locks.outcome(release, RedissonLocks::isExpected));
     }
 
     @Override
     public void close() {
         client.shutdown();
+    }
+
+    /** Its futures fail with whatever went wrong, such as Netty's exceptions, which only its blocking calls wrap. */
+    private static boolean isExpected(Throwable failure) {
+        return failure instanceof Exception;
     }
 
     private static void keepFewIdle(BaseMasterSlaveServersConfig<?> servers) {
