@@ -6,6 +6,7 @@ import dev.baton.bench.deployments.DeploymentSuites;
 import dev.baton.bench.flight.FlightSuite;
 import dev.baton.bench.locks.HeldSuite;
 import dev.baton.bench.locks.LockSuites;
+import dev.baton.bench.ops.OpsSuite;
 import dev.baton.bench.spring.SpringSuite;
 import dev.baton.test.RedisServer;
 import java.io.PrintWriter;
@@ -93,6 +94,7 @@ public final class Bench implements Callable<Integer> {
                 LockSuites.kinds(),
                 LockSuites.separateJvms(),
                 HeldSuite.standard(),
+                OpsSuite.standard(),
                 DeploymentSuites.cluster(),
                 DeploymentSuites.acknowledgement(),
                 SpringSuite.standard(),

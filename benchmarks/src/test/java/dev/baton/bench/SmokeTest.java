@@ -3,6 +3,7 @@ package dev.baton.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.bench.locks.HeldSuite;
+import dev.baton.bench.ops.OpsSuite;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -50,6 +51,11 @@ class SmokeTest {
         assertThat(run(Bench.suites(), "flight", "-wwarm,cold", "-cbaton,baton-local,get"))
                 .contains("| warm | baton-local", "| warm | get")
                 .contains("| Builds per key | baton | at most 1 | 1");
+    }
+
+    @Test
+    void theEndpointsFirstPageIsTimed() {
+        assertThat(run(List.of(OpsSuite.of(300)), "-wfirst-page")).containsPattern("\\| first-page \\| baton +\\| \\d");
     }
 
     private static String run(List<Suite> suites, String... choice) {

@@ -110,7 +110,8 @@ function lockRows(lock, revocable) {
 function showLocks({locks, cursor, revocable}) {
   const focused = document.activeElement.id;
   const age = lock => lock.holders[0]?.ageMillis ?? 0;
-  locks.sort((one, other) => other.waiterCount - one.waiterCount || age(other) - age(one));
+  // Not by the length of the queue, so that a stuck lock keeps its row.
+  locks.sort((one, other) => Math.sign(other.waiterCount) - Math.sign(one.waiterCount) || age(other) - age(one));
   const searched = filters.some(filter => filter.value) ? 'No lock matches.' : 'No lock is held.';
   fill('locks', locks.flatMap(lock => lockRows(lock, revocable)), 7,
     cursor || cursors.length > 1 ? 'Nothing in this part of Redis.' : searched);

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +35,7 @@ final class Meters implements LockListener {
     @Override
     public Watch asked(String name) {
         OfLock lock = lock(name);
-        lock.waiting.incrementAndGet();
+        lock.waiting.increment();
         return lock;
     }
 
@@ -80,16 +80,20 @@ final class Meters implements LockListener {
         return Timer.builder(meter).description(description).tags(tags).register(registry);
     }
 
-    private AtomicInteger gauge(String meter, String description, Tags tags) {
-        AtomicInteger count = new AtomicInteger();
-        Gauge.builder(meter, count::get).description(description).tags(tags).register(registry);
+    /** A sum is no snapshot: it may see a caller leave and miss its arrival. */
+    private LongAdder gauge(String meter, String description, Tags tags) {
+        LongAdder count = new LongAdder();
+        Gauge.builder(meter, () -> Math.max(0, count.sum()))
+                .description(description)
+                .tags(tags)
+                .register(registry);
         return count;
     }
 
     private final class OfLock implements Watch {
 
-        private final AtomicInteger waiting;
-        private final AtomicInteger open;
+        private final LongAdder waiting;
+        private final LongAdder open;
         private final List<Timer> waits;
         private final Timer releasedHolds;
         private final Timer lostHolds;
@@ -115,7 +119,7 @@ final class Meters implements LockListener {
 
         @Override
         public void acquired(long waitedNanos) {
-            open.incrementAndGet();
+            open.increment();
             waited(WaitOutcome.ACQUIRED, waitedNanos);
         }
 
@@ -131,12 +135,12 @@ final class Meters implements LockListener {
 
         @Override
         public void closed(long heldNanos, boolean lost) {
-            open.decrementAndGet();
+            open.decrement();
             (lost ? lostHolds : releasedHolds).record(heldNanos, NANOSECONDS);
         }
 
         private void waited(WaitOutcome outcome, long nanos) {
-            waiting.decrementAndGet();
+            waiting.decrement();
             waits.get(outcome.ordinal()).record(nanos, NANOSECONDS);
         }
 

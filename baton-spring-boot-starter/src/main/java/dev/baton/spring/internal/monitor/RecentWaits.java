@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
@@ -53,7 +52,7 @@ public final class RecentWaits implements LockListener {
     public Watch asked(String name) {
         Ring ring = rings.get(name);
         ring = ring != null ? ring : rings.computeIfAbsent(name, first -> new Ring());
-        ring.waiting.incrementAndGet();
+        ring.waiting.increment();
         return ring;
     }
 
@@ -63,7 +62,9 @@ public final class RecentWaits implements LockListener {
                 LongStream.rangeClosed(last - STEPS + 1, last).boxed().toList();
         List<Contended> names = new ArrayList<>();
         rings.forEach((name, ring) -> names.add(new Contended(
-                name, ring.waiting.get(), window.stream().map(ring::at).reduce(Waits.NONE, Waits::plus))));
+                name,
+                Math.max(0, ring.waiting.intValue()),
+                window.stream().map(ring::at).reduce(Waits.NONE, Waits::plus))));
         return new Activity(
                 TimeUnit.NANOSECONDS.toMillis(STEP_NANOS),
                 window.stream()
@@ -94,7 +95,7 @@ public final class RecentWaits implements LockListener {
 
     private final class Ring implements Watch {
 
-        private final AtomicInteger waiting = new AtomicInteger();
+        private final LongAdder waiting = new LongAdder();
         private final AtomicReferenceArray<Step> steps = new AtomicReferenceArray<>(STEPS);
 
         @Override
@@ -114,7 +115,7 @@ public final class RecentWaits implements LockListener {
         public void closed(long heldNanos, boolean lost) {}
 
         private void add(long nanos, boolean busy) {
-            waiting.decrementAndGet();
+            waiting.decrement();
             long now = currentStep();
             int index = Math.floorMod(now, STEPS);
             Step step = steps.get(index);
