@@ -20,7 +20,12 @@ public record Paging(
         return cursor == null || cursor.isBlank();
     }
 
-    /** Pages through rows from the newest. The query seeks to an id, so a page costs the same at any depth. */
+    /**
+     * Pages through rows from the newest. The query seeks to an id, so a page costs the same at any depth.
+     *
+     * <p>A query for one user's rows says {@code user >= :user and user <= :user} and orders by the user first, as its
+     * index does. Given {@code =} or {@code between}, MariaDB may seek to the user alone and walk to the cursor.
+     */
     public <T> Listing<T> newestFirst(BiFunction<Long, Limit, List<T>> rowsBefore, ToLongFunction<T> id) {
         long before = isFirst() ? Long.MAX_VALUE : numberAfter("");
         List<T> rows = rowsBefore.apply(before, Limit.of(pageSize() + 1));

@@ -13,7 +13,10 @@ interface Ledger extends Repository<LedgerEntry, Long> {
 
     LedgerEntry getByPaymentIdAndKind(long paymentId, LedgerEntry.Kind kind);
 
-    List<LedgerEntry> findByPartyAndIdLessThanOrderByIdDesc(String party, long before, Limit limit);
+    @Query("""
+            from LedgerEntry where party >= :party and party <= :party and id < :before
+            order by party, id desc""")
+    List<LedgerEntry> pageOfParty(String party, long before, Limit limit);
 
     List<LedgerEntry> findByIdLessThanOrderByIdDesc(long before, Limit limit);
 

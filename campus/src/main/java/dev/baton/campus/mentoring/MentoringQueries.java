@@ -58,8 +58,8 @@ class MentoringQueries {
         String name = user.getName();
         return paging.newestFirst(
                         (before, limit) -> switch (side) {
-                            case JUNIOR -> mentorings.findByJuniorAndIdLessThanOrderByIdDesc(name, before, limit);
-                            case SENIOR -> mentorings.findBySeniorAndIdLessThanOrderByIdDesc(name, before, limit);
+                            case JUNIOR -> mentorings.pageOfJunior(name, before, limit);
+                            case SENIOR -> mentorings.pageOfSenior(name, before, limit);
                             case ADMIN -> mentorings.findByIdLessThanOrderByIdDesc(before, limit);
                         },
                         Mentoring::id)

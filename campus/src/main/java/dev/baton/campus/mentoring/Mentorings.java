@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.domain.ScrollPosition;
 import org.springframework.data.domain.Window;
+import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface Mentorings extends Repository<Mentoring, Long> {
@@ -18,9 +19,15 @@ interface Mentorings extends Repository<Mentoring, Long> {
 
     Optional<Mentoring> findByPaymentId(long paymentId);
 
-    List<Mentoring> findByJuniorAndIdLessThanOrderByIdDesc(String junior, long before, Limit limit);
+    @Query("""
+            from Mentoring where junior >= :junior and junior <= :junior and id < :before
+            order by junior, id desc""")
+    List<Mentoring> pageOfJunior(String junior, long before, Limit limit);
 
-    List<Mentoring> findBySeniorAndIdLessThanOrderByIdDesc(String senior, long before, Limit limit);
+    @Query("""
+            from Mentoring where senior >= :senior and senior <= :senior and id < :before
+            order by senior, id desc""")
+    List<Mentoring> pageOfSenior(String senior, long before, Limit limit);
 
     List<Mentoring> findByIdLessThanOrderByIdDesc(long before, Limit limit);
 

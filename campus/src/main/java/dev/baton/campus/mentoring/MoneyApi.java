@@ -91,7 +91,7 @@ class MoneyApi {
         return paging.newestFirst(
                         (before, limit) -> Side.ADMIN.isRoleOf(user)
                                 ? ledger.findByIdLessThanOrderByIdDesc(before, limit)
-                                : ledger.findByPartyAndIdLessThanOrderByIdDesc(user.getName(), before, limit),
+                                : ledger.pageOfParty(user.getName(), before, limit),
                         LedgerEntry::id)
                 .map(LedgerEntry::view);
     }

@@ -41,9 +41,8 @@ class PaymentService {
     public Listing<PaymentView> list(String junior, boolean unused, Paging paging) {
         return paging.newestFirst(
                         (before, limit) -> unused
-                                ? payments.findByJuniorAndStateAndIdLessThanOrderByIdDesc(
-                                        junior, Payment.State.UNUSED, before, limit)
-                                : payments.findByJuniorAndIdLessThanOrderByIdDesc(junior, before, limit),
+                                ? payments.pageOfJuniorInState(junior, Payment.State.UNUSED, before, limit)
+                                : payments.pageOfJunior(junior, before, limit),
                         Payment::id)
                 .map(Payment::view);
     }

@@ -3,6 +3,7 @@ package dev.baton.campus.mentoring;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface Payments extends Repository<Payment, Long> {
@@ -13,8 +14,13 @@ interface Payments extends Repository<Payment, Long> {
 
     Optional<Payment> findByReference(String reference);
 
-    List<Payment> findByJuniorAndIdLessThanOrderByIdDesc(String junior, long before, Limit limit);
+    @Query("""
+            from Payment where junior >= :junior and junior <= :junior and id < :before
+            order by junior, id desc""")
+    List<Payment> pageOfJunior(String junior, long before, Limit limit);
 
-    List<Payment> findByJuniorAndStateAndIdLessThanOrderByIdDesc(
-            String junior, Payment.State state, long before, Limit limit);
+    @Query("""
+            from Payment where junior >= :junior and junior <= :junior and state = :state and id < :before
+            order by junior, id desc""")
+    List<Payment> pageOfJuniorInState(String junior, Payment.State state, long before, Limit limit);
 }

@@ -26,7 +26,7 @@ class Inbox {
 
     Listing<InboxView> list(String user, Paging paging) {
         return paging.newestFirst(
-                (before, limit) -> entries.findByRecipientAndIdLessThanOrderByIdDesc(user, before, limit).stream()
+                (before, limit) -> entries.pageOfRecipient(user, before, limit).stream()
                         .map(InboxEntry::view)
                         .toList(),
                 InboxView::id);
