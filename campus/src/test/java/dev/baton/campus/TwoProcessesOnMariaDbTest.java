@@ -11,11 +11,14 @@ import dev.baton.campus.support.Fleet;
 import dev.baton.campus.support.History;
 import dev.baton.campus.support.Instance;
 import dev.baton.campus.support.Parallel;
+import dev.baton.campus.support.Seed;
 import dev.baton.campus.support.Workload;
 import dev.baton.test.DatabaseServer;
 import dev.baton.test.Race;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,9 +29,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.ClassOrderer;
 import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestClassOrder;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +43,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@TestClassOrder(ClassOrderer.OrderAnnotation.class)
 class TwoProcessesOnMariaDbTest {
 
     private static final int ROUNDS = 6;
@@ -133,66 +139,135 @@ class TwoProcessesOnMariaDbTest {
         fleet.assertTextRoundTrips(apis.get(0), apis.get(1));
     }
 
-    @Test
-    @Order(Integer.MAX_VALUE) // Last, because it kills an instance.
-    void moneyAddsUpAfterAKillARedisRestartAndAFailingWebhook() {
-        Workload workload = new Workload(20270102, apis, fleet::makeDue);
-        Random webhook = new Random(7);
-        fleet.webhook().behave(message -> {
-            int dice = webhook.nextInt(100);
-            Thread.sleep(dice < 2 ? 1_200 : dice < 12 ? 50 : 0); // The slowest answers come after the timeout.
-            return dice < 70 ? 204 : 503;
-        });
-
-        workload.runWhile(() -> {
-            workload.awaitMoreSuccesses(150);
-            fleet.instance(1).close();
-            workload.awaitMoreSuccesses(30);
-            fleet.redis().restart();
-            workload.awaitMoreSuccesses(150);
-        });
-        fleet.webhook().behave(message -> 204);
-        await().atMost(PATIENCE)
-                .until(() -> Action.FINISH_MESSAGE
-                        .send(apis.get(0), null)
-                        .field("failed")
-                        .equals("0"));
-        await().atMost(PATIENCE)
-                .until(() -> column("select id from EVENT_PUBLICATION").isEmpty());
-
-        Map<List<Action>, History> valid = History.allValid();
-        for (String id : column("select id from mentoring")) {
-            History history = History.read(sql, Long.parseLong(id));
-            List<Action> acknowledged = workload.acknowledged(Long.parseLong(id));
-            assertThat(acknowledged).doesNotHaveDuplicates();
-            assertThat(valid.entrySet())
-                    .as("mentoring %s: %s after %s", id, history, acknowledged)
-                    .anyMatch(it -> it.getValue().equals(history) && it.getKey().containsAll(acknowledged));
+    @Nested
+    class Security extends SecurityScenarios {
+        @Override
+        Target target() {
+            return bothProcesses();
         }
-        assertThat(column("""
+    }
+
+    @Nested
+    class Input extends InputScenarios {
+        @Override
+        Target target() {
+            return bothProcesses();
+        }
+    }
+
+    @Nested
+    class Text extends TextScenarios {
+        @Override
+        Target target() {
+            return bothProcesses();
+        }
+    }
+
+    /** These come last: one kills an instance, and the next replaces the data. */
+    @Nested
+    @Order(Integer.MAX_VALUE)
+    @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+    class Destructive {
+
+        @Test
+        @Order(1)
+        void moneyAddsUpAfterAKillARedisRestartAndAFailingWebhook() {
+            Workload workload = new Workload(20270102, apis, fleet::makeDue);
+            Random webhook = new Random(7);
+            fleet.webhook().behave(message -> {
+                int dice = webhook.nextInt(100);
+                Thread.sleep(dice < 2 ? 1_200 : dice < 12 ? 50 : 0); // The slowest answers come after the timeout.
+                return dice < 70 ? 204 : 503;
+            });
+
+            workload.runWhile(() -> {
+                workload.awaitMoreSuccesses(150);
+                fleet.instance(1).close();
+                workload.awaitMoreSuccesses(30);
+                fleet.redis().restart();
+                workload.awaitMoreSuccesses(150);
+            });
+            fleet.webhook().behave(message -> 204);
+            await().atMost(PATIENCE)
+                    .until(() -> Action.FINISH_MESSAGE
+                            .send(apis.get(0), null)
+                            .field("failed")
+                            .equals("0"));
+            await().atMost(PATIENCE)
+                    .until(() -> column("select id from EVENT_PUBLICATION").isEmpty());
+
+            Map<List<Action>, History> valid = History.allValid();
+            for (String id : column("select id from mentoring")) {
+                History history = History.read(sql, Long.parseLong(id));
+                List<Action> acknowledged = workload.acknowledged(Long.parseLong(id));
+                assertThat(acknowledged).doesNotHaveDuplicates();
+                assertThat(valid.entrySet())
+                        .as("mentoring %s: %s after %s", id, history, acknowledged)
+                        .anyMatch(it ->
+                                it.getValue().equals(history) && it.getKey().containsAll(acknowledged));
+            }
+            assertThat(column("""
                         select id from payment p
                         where not (select sum(amount) from ledger_entry where payment_id = p.id)
                             <=> case when state in ('UNUSED', 'HELD') then -amount else 0 end""")).as("payments whose entries do not balance").isEmpty();
-        assertThat(column("select reference from payment where state = 'REFUNDED'"))
-                .isNotEmpty()
-                .allSatisfy(reference -> {
-                    assertThat(fleet.webhook().refundKeys(reference)).containsExactly("refund-" + reference);
-                    assertThat(fleet.webhook().acknowledged("refund-" + reference))
-                            .hasSize(1);
-                });
-        assertThat(column("select reference from payment where state <> 'REFUNDED'"))
-                .allSatisfy(reference ->
-                        assertThat(fleet.webhook().refundKeys(reference)).isEmpty());
-        assertThat(column("select id from mentoring where status in ('EXPECTED', 'DONE') and starts_at < '2021-01-01'"))
-                .isNotEmpty()
-                .allSatisfy(id -> {
-                    assertThat(History.read(sql, Long.parseLong(id)).notifications())
-                            .containsOnlyOnce("finished junior", "finished senior");
-                    assertThat(fleet.webhook().acknowledged("mentoring-" + id + "-finished-junior"))
-                            .hasSize(1);
-                    assertThat(fleet.webhook().acknowledged("mentoring-" + id + "-finished-senior"))
-                            .hasSize(1);
-                });
+            assertThat(column("select reference from payment where state = 'REFUNDED'"))
+                    .isNotEmpty()
+                    .allSatisfy(reference -> {
+                        assertThat(fleet.webhook().refundKeys(reference)).containsExactly("refund-" + reference);
+                        assertThat(fleet.webhook().acknowledged("refund-" + reference))
+                                .hasSize(1);
+                    });
+            assertThat(column("select reference from payment where state <> 'REFUNDED'"))
+                    .allSatisfy(reference ->
+                            assertThat(fleet.webhook().refundKeys(reference)).isEmpty());
+            assertThat(
+                            column(
+                                    "select id from mentoring where status in ('EXPECTED', 'DONE') and starts_at < '2021-01-01'"))
+                    .isNotEmpty()
+                    .allSatisfy(id -> {
+                        assertThat(History.read(sql, Long.parseLong(id)).notifications())
+                                .containsOnlyOnce("finished junior", "finished senior");
+                        assertThat(fleet.webhook().acknowledged("mentoring-" + id + "-finished-junior"))
+                                .hasSize(1);
+                        assertThat(fleet.webhook().acknowledged("mentoring-" + id + "-finished-senior"))
+                                .hasSize(1);
+                    });
+        }
+
+        @Test
+        @Order(2)
+        void aPageReadsAsFewRowsFromAnyCursor() {
+            int rows = 20_000;
+            Seed.fill(sql, rows);
+            sql.sql("update payment set state = 'UNUSED' where state = 'CREDITED'")
+                    .update();
+
+            for (int cursor = rows / 10; cursor < rows; cursor += rows / 10) {
+                for (String list : List.of("mentorings?", "payments?", "payments?unused=true&", "ledger?", "inbox?")) {
+                    assertReadsOnePage("junior-2", "/api/" + list + "cursor=" + cursor);
+                }
+                assertReadsOnePage("senior-2", "/api/mentorings?cursor=" + cursor);
+            }
+        }
+
+        private void assertReadsOnePage(String user, String path) {
+            long before = indexEntriesRead();
+            assertThat(apis.get(0).get(user, path).expect(200).json().get("items"))
+                    .hasSize(10);
+            // A page of 10 and one to look ahead, each counted up to twice, and room for background queries.
+            assertThat(indexEntriesRead() - before).as("%s for %s", path, user).isBetween(10L, 50L);
+        }
+
+        /** Entries that a pushed-down condition skips are counted only as its attempts. */
+        private long indexEntriesRead() {
+            return sql.sql("""
+                select sum(variable_value) from information_schema.global_status
+                where variable_name in ('handler_read_next', 'handler_read_prev', 'handler_icp_attempts')""").query(Long.class).single();
+        }
+    }
+
+    private Scenarios.Target bothProcesses() {
+        return new Scenarios.Target(apis.get(0), apis.get(1), Clock.system(ZoneId.of("Asia/Seoul")));
     }
 
     /** Returns what the model leaves after two actions in this order, if it gives the answers that were seen. */

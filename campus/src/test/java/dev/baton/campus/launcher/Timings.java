@@ -9,6 +9,7 @@ import dev.baton.campus.support.Booking;
 import dev.baton.campus.support.Fleet;
 import dev.baton.campus.support.Instance;
 import dev.baton.campus.support.Parallel;
+import dev.baton.campus.support.Seed;
 import dev.baton.test.DatabaseServer;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,33 +44,8 @@ public final class Timings {
         this.fleet = fleet;
         this.teams = rows;
         api = fleet.instance(0).awaitReady();
-        SEED.forEach(statement ->
-                fleet.sql().sql(statement.replace("ROWS", "seq_1_to_" + rows)).update());
-        Stream.of("payment", "mentoring", "ledger_entry", "inbox_entry", "project")
-                .forEach(table ->
-                        fleet.sql().sql("analyze table " + table).query().listOfRows());
+        Seed.fill(fleet.sql(), rows);
     }
-
-    // Ten juniors and ten seniors share all rows, so that each user's lists grow with the table too.
-    private static final List<String> SEED = List.of("""
-            insert into payment (id, reference, junior, amount, state)
-            select seq, seq, concat('junior-', 1 + seq % 10), 9900, if(seq % 7 < 2, 'HELD', 'CREDITED') from ROWS""", """
-            insert into mentoring (id, status, payment_id, junior, senior, topic, question, first_time, second_time,
-                third_time, created_at, starts_at, finish_message_due)
-            select seq, case seq % 7 when 0 then 'WAITING' when 1 then 'EXPECTED' else 'DONE' end, seq,
-                concat('junior-', 1 + seq % 10), concat('senior-', 1 + seq % 10), 'Topic', 'Question', t, t, t, t,
-                if(seq % 7 = 0, null, t), if(seq % 7 = 1, t, null)
-            from ROWS, (select utc_timestamp() + interval 2 day as t) later""", """
-            insert into ledger_entry (payment_id, kind, party, amount, payable_on, created_at)
-            select id, 'PAYMENT', junior, -9900, null, created_at from mentoring
-            union all select id, 'FEE', null, 1900, null, created_at from mentoring where status = 'DONE'
-            union all select id, 'CREDIT', senior, 8000, current_date - interval (7 + id % 700) day, created_at
-                from mentoring where status = 'DONE'""", """
-            insert into inbox_entry (recipient, kind, mentoring_id, text, created_at)
-            select junior, 'applied', id, 'Text', created_at from mentoring
-            union all select senior, 'applied', id, 'Text', created_at from mentoring""", """
-            insert into project (term, team_number, title, week_of, given, received)
-            select 1, seq, concat('Project ', seq), '9999-01-01', crc32(seq) % 1000, 0 from ROWS""");
 
     public static void main(String[] args) {
         List<String> settings = new ArrayList<>(Instance.schedules("-"));

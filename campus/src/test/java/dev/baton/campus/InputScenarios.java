@@ -1,5 +1,6 @@
 package dev.baton.campus;
 
+import static dev.baton.campus.CampusTest.assertProblem;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.campus.support.Api.Reply;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
-class InputTest extends CampusTest {
+abstract class InputScenarios extends Scenarios {
 
     @ParameterizedTest
     @ValueSource(
@@ -39,7 +40,10 @@ class InputTest extends CampusTest {
 
         Reply reply = applyWith("times", List.of(spelling.formatted(day), day + "T20:00", day + "T21:00"));
 
-        assertThat(reply.expect(201).json().at("/times/0").asString()).isEqualTo(day + "T05:00:00Z");
+        Reply stored = other.get(junior, "/api/mentorings/" + reply.expect(201).id());
+        assertThat(List.of(reply, stored))
+                .map(it -> it.json().at("/times/0").asString())
+                .containsOnly(day + "T05:00:00Z");
     }
 
     @ParameterizedTest
@@ -59,7 +63,9 @@ class InputTest extends CampusTest {
         assertProblem(applyWith("times", List.of(a, b, a.minusSeconds(7200))), 400, "future");
         assertProblem(applyWith("times", List.of(a, b, "+99999-01-01T00:00Z")), 400, "within a year");
         assertProblem(applyWith("times", List.of(a, b, a.getEpochSecond())), 400, "times[2]", "ISO 8601");
-        assertThat(column(junior, "/api/payments", "state")).containsOnly("UNUSED");
+        assertThat(other.all(junior, "/api/payments"))
+                .map(it -> it.get("state").asString())
+                .containsOnly("UNUSED");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.baton.campus;
 
+import static dev.baton.campus.CampusTest.assertProblem;
+import static dev.baton.campus.CampusTest.newUser;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.baton.campus.support.Api;
@@ -14,19 +16,17 @@ import java.util.Locale;
 import java.util.Map;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.security.oauth2.jwt.JwtClaimsSet;
 import org.springframework.security.oauth2.jwt.JwtEncoderParameters;
 import org.springframework.security.oauth2.jwt.NimbusJwtEncoder;
 
-class SecurityTest extends CampusTest {
+abstract class SecurityScenarios extends Scenarios {
 
-    @Value("${campus.demo.signing-key}")
-    String demoKey;
+    private static final String DEMO_KEY = "a-public-key-for-the-demo-profile-only";
 
     @Test
     void someoneElsesRecordIsMissing() {
-        Booking mine = waiting();
+        Booking mine = Booking.apply(other, junior, senior, clock.instant());
         var theirs = new Booking(mine.id(), 0, "", newUser("junior"), newUser("senior"), mine.time());
 
         for (Reply reply : List.of(
@@ -43,7 +43,7 @@ class SecurityTest extends CampusTest {
             assertThat(api.all(theirs.junior(), list)).isEmpty();
         }
         assertThat(api.all(theirs.senior(), "/api/mentorings")).isEmpty();
-        assertThat(api.get("admin", mine.path()).field("status")).isEqualTo("WAITING");
+        assertThat(other.get("admin", mine.path()).field("status")).isEqualTo("WAITING");
     }
 
     @Test
@@ -53,7 +53,7 @@ class SecurityTest extends CampusTest {
 
     @Test
     void eachActionNeedsItsRole() {
-        Booking booking = waiting();
+        Booking booking = Booking.apply(other, junior, senior, clock.instant());
         var swapped = new Booking(booking.id(), 0, "", senior, junior, booking.time());
 
         for (Reply reply : List.of(
@@ -74,8 +74,8 @@ class SecurityTest extends CampusTest {
     @Test
     void missingExpiredAndForgedTokensAreRefused() {
         Instant later = Instant.now().plusSeconds(600);
-        String[] valid = sign(demoKey, junior, later).split("\\.", -1);
-        String[] admin = api.token("admin").split("\\.", -1);
+        String[] valid = sign(DEMO_KEY, junior, later).split("\\.", -1);
+        String[] admin = other.token("admin").split("\\.", -1);
         String noAlgorithm = Base64.getUrlEncoder()
                 .withoutPadding()
                 .encodeToString("{\"alg\":\"none\"}".getBytes(StandardCharsets.UTF_8));
@@ -84,10 +84,10 @@ class SecurityTest extends CampusTest {
         for (Reply reply : List.of(
                 api.send(api.request("/api/inbox")),
                 inboxWith("not a token"),
-                inboxWith(sign(demoKey, junior, Instant.now().minusSeconds(600))),
-                inboxWith(sign(demoKey, junior, null)),
-                inboxWith(sign(demoKey, junior.toUpperCase(Locale.ROOT), later)),
-                inboxWith(sign("another-key-" + demoKey, junior, later)),
+                inboxWith(sign(DEMO_KEY, junior, Instant.now().minusSeconds(600))),
+                inboxWith(sign(DEMO_KEY, junior, null)),
+                inboxWith(sign(DEMO_KEY, junior.toUpperCase(Locale.ROOT), later)),
+                inboxWith(sign("another-key-" + DEMO_KEY, junior, later)),
                 inboxWith(valid[0] + "." + admin[1] + "." + valid[2]),
                 inboxWith(noAlgorithm + "." + admin[1] + "."))) {
             assertProblem(reply, 401, "token");
