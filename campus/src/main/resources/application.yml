@@ -23,7 +23,8 @@ spring:
   application:
     name: campus
   datasource:
-    url: jdbc:h2:file:./campus-data/campus
+    # Spring closes the database, after the last request; a commit is written at once.
+    url: jdbc:h2:file:./campus-data/campus;DB_CLOSE_ON_EXIT=FALSE;WRITE_DELAY=0
     hikari:
       transaction-isolation: TRANSACTION_READ_COMMITTED # The same on every database, and no gap locks on MariaDB.
       connection-timeout: 5000
