@@ -38,8 +38,8 @@ enum Defect {
 
     private static byte[] scriptWithoutOwnerCheck() throws IOException {
         String script = new ClassPathResource(SCRIPT).getContentAsString(StandardCharsets.UTF_8);
-        String changed =
-                script.replaceFirst("local function release\\(key,.*", "$0 redis.call('DEL', key) plain[key], saved[key] = nil, nil");
+        String changed = script.replaceFirst(
+                "local function release\\(key,.*", "$0 redis.call('DEL', key) plain[key], saved[key] = nil, nil");
         requireFound(!changed.equals(script), "release(key, ...) in " + SCRIPT);
         return changed.getBytes(StandardCharsets.UTF_8);
     }
