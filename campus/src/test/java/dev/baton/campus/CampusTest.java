@@ -12,7 +12,6 @@ import dev.baton.test.RedisServer;
 import dev.baton.test.WithRedis;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -83,14 +82,6 @@ abstract class CampusTest {
         Booking booking = waiting();
         booking.accept(api).expect(200);
         return booking;
-    }
-
-    /** Applies with a new payment, and with one field of a valid application replaced. */
-    Reply applyWith(String field, Object value) {
-        Map<String, Object> application =
-                Booking.application(Booking.pay(api, junior).id(), senior, clock.instant());
-        application.put(field, value);
-        return api.post(junior, "/api/mentorings", application);
     }
 
     Reply run(String job) {
