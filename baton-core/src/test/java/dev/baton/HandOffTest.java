@@ -24,7 +24,7 @@ class HandOffTest extends LockFixture {
 
     @Test
     void holderWithASuccessorDoesNotWait() {
-        // Repeated, since only a grant that is closed within its 10 ms turn qualifies.
+        // Repeated, since only a grant that is closed within its 20 ms turn qualifies.
         await().until(() -> closesUnanswered(1));
     }
 

@@ -97,7 +97,7 @@ class ReadLockTest extends LockFixture {
 
     @Test
     void downgradedLockIsNotPassedToALocalWriter() {
-        for (int round = 0; round < 20; round++) { // A pass is only possible in the first 10 ms of a hold.
+        for (int round = 0; round < 20; round++) { // A pass is only possible in the first 20 ms of a hold.
             Lease lease = one.lock(NAME).acquire(PATIENCE);
             CompletableFuture<Lease> writer = one.lock(NAME).acquireAsync(PATIENCE);
             lease.downgrade();

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalQueue {
 
-    private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+    private static final long TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     final NativeEngine engine;
     final String name;
