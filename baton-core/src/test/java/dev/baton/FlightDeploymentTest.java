@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
-/** A load that is under way, and awaited by another process, while its data moves to another server. */
+/** Loads while their data moves to another server. */
 class FlightDeploymentTest extends FlightFixture {
 
     @Test
@@ -31,6 +31,18 @@ class FlightDeploymentTest extends FlightFixture {
 
         builtOnceAcross(
                 builder -> builder.cluster(cluster.uris()), source, () -> cluster.migrateSlot(key(LOAD_LOCK), target));
+    }
+
+    @Test
+    void missWaitsOutAPrimaryThatCannotTakeWritesYet() {
+        SharedValues<String> values = reports(connect());
+        redis.command("CONFIG", "SET", "min-replicas-to-write", "1");
+        CompletableFuture<String> call = values.getAsync(KEY, loads("built"));
+        await().until(() -> call.isDone() || calls("evalsha") > 5);
+
+        redis.command("CONFIG", "SET", "min-replicas-to-write", "0");
+
+        assertThat(get(call)).isEqualTo("built");
     }
 
     private void builtOnceAcross(UnaryOperator<BatonBuilder> address, RedisServer primary, Runnable event) {

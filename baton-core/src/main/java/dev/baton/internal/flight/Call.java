@@ -101,6 +101,9 @@ final class Call<V extends @Nullable Object> {
                     } else if (Waits.unwrapped(failure) instanceof LockBusyException busy) {
                         flight.heldBy(busy.holder(), busy.heldFor());
                         return stale != null ? hit(stale) : follow(flight);
+                    } else if (Waits.unwrapped(failure) instanceof LockUnavailableException && nanosLeft() > 0) {
+                        // A single attempt fails at any hiccup, such as a failover. Waiting rides that out.
+                        return follow(flight);
                     }
                     return CompletableFuture.<V>failedFuture(failure);
                 })
