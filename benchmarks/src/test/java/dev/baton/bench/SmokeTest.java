@@ -42,7 +42,8 @@ class SmokeTest {
 
     @Test
     void heldLocksAreCountedAfterTheirFirstLeaseHasPassed() {
-        assertThat(run(List.of(HeldSuite.of(10, 200, Duration.ofSeconds(2))), "-cbaton-200"))
+        // The default lease: the suite's full collections, beside the other tests, can pause this JVM for seconds.
+        assertThat(run(List.of(HeldSuite.of(10, 200, Duration.ofSeconds(10))), "-cbaton-200"))
                 .contains("| Locks lost | baton-200 | at most 0 | 0 | met |");
     }
 

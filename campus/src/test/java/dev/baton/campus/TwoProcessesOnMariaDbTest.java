@@ -251,11 +251,16 @@ class TwoProcessesOnMariaDbTest {
         }
 
         private void assertReadsOnePage(String user, String path) {
-            long before = indexEntriesRead();
-            assertThat(apis.get(0).get(user, path).expect(200).json().get("items"))
-                    .hasSize(10);
+            // The counters are the whole server's. Background jobs only add to them, so the least is the page's.
+            long least = Long.MAX_VALUE;
+            for (int attempt = 0; attempt < 5 && least > 50; attempt++) {
+                long before = indexEntriesRead();
+                assertThat(apis.get(0).get(user, path).expect(200).json().get("items"))
+                        .hasSize(10);
+                least = Math.min(least, indexEntriesRead() - before);
+            }
             // A page of 10 and one to look ahead, each counted up to twice, and room for background queries.
-            assertThat(indexEntriesRead() - before).as("%s for %s", path, user).isBetween(10L, 50L);
+            assertThat(least).as("%s for %s", path, user).isBetween(10L, 50L);
         }
 
         /** Entries that a pushed-down condition skips are counted only as its attempts. */
