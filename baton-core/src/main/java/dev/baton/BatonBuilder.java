@@ -1,8 +1,8 @@
 package dev.baton;
 
-import dev.baton.internal.Assembly;
+import dev.baton.internal.RedisAddress;
 import dev.baton.internal.Settings;
-import dev.baton.internal.redis.RedisAddress;
+import dev.baton.internal.wiring.Assembly;
 import dev.baton.spi.EngineContext;
 import dev.baton.spi.LockEngine;
 import dev.baton.spi.ScopeHooks;

@@ -1,6 +1,5 @@
 package dev.baton.internal;
 
-import dev.baton.internal.redis.RedisAddress;
 import io.lettuce.core.SslOptions;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

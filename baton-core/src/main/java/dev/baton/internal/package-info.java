@@ -1,4 +1,4 @@
-/** Assembles Baton. Nothing in or below this package is API. */
+/** What every layer shares. Nothing here or below is API. */
 @NullMarked
 package dev.baton.internal;
 

@@ -2,7 +2,7 @@ package dev.baton.redisson;
 
 import dev.baton.LockLostException;
 import dev.baton.LockUnavailableException;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import dev.baton.spi.Attempt;
 import dev.baton.spi.Hold;
 import dev.baton.spi.LockRequest;

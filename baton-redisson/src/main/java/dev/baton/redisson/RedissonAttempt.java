@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.LockBusyException;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import dev.baton.redisson.Grip.Rival;
 import dev.baton.spi.Attempt;
 import dev.baton.spi.Hold;

@@ -1,7 +1,7 @@
 package dev.baton.redisson;
 
 import dev.baton.LockUnavailableException;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import dev.baton.spi.Attempt;
 import dev.baton.spi.EngineContext;
 import dev.baton.spi.LockEngine;

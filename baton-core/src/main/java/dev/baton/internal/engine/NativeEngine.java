@@ -3,7 +3,7 @@ package dev.baton.internal.engine;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.baton.LockUnavailableException;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import dev.baton.internal.redis.Batcher;
 import dev.baton.internal.redis.RedisLink;
 import dev.baton.internal.redis.Topic;

@@ -3,8 +3,8 @@ package dev.baton.internal.engine;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.LockLostException;
+import dev.baton.internal.LockNames;
 import dev.baton.internal.engine.Operation.Kind;
-import dev.baton.internal.lease.LockNames;
 import dev.baton.internal.redis.RedisErrors;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.baton.internal.flight;
 
 import dev.baton.Lease;
 import dev.baton.LockInterruptedException;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import dev.baton.spi.LockMode;
 import dev.baton.spi.ScopedLock;
 import java.time.Duration;

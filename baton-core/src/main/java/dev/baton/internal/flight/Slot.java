@@ -2,7 +2,7 @@ package dev.baton.internal.flight;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.baton.internal.lease.LockNames;
+import dev.baton.internal.LockNames;
 import dev.baton.internal.redis.Keyspace;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.LockUnavailableException;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import dev.baton.internal.redis.Keyspace;
 import dev.baton.internal.redis.RedisErrors;
 import dev.baton.internal.redis.RedisLink;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.LockInterruptedException;
 import dev.baton.LockUnavailableException;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import dev.baton.internal.redis.RedisErrors;
 import dev.baton.internal.redis.RedisLink;
 import dev.baton.internal.redis.Request;

@@ -4,6 +4,7 @@ import dev.baton.Lease;
 import dev.baton.LockBusyException;
 import dev.baton.LockInterruptedException;
 import dev.baton.LockUnavailableException;
+import dev.baton.internal.Waits;
 import dev.baton.spi.LockListener;
 import dev.baton.spi.LockRequest;
 import java.time.Duration;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.baton.LockLostException;
 import dev.baton.LockUnavailableException;
+import dev.baton.internal.Waits;
 import dev.baton.spi.Attempt;
 import dev.baton.spi.Hold;
 import dev.baton.spi.LockMode;

@@ -6,6 +6,7 @@ import dev.baton.Lease;
 import dev.baton.LockInterruptedException;
 import dev.baton.LockLostException;
 import dev.baton.LockUnavailableException;
+import dev.baton.internal.Waits;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -2,6 +2,8 @@ package dev.baton.internal.lease;
 
 import dev.baton.Lease;
 import dev.baton.LockBusyException;
+import dev.baton.internal.LockNames;
+import dev.baton.internal.Waits;
 import dev.baton.spi.LockMode;
 import dev.baton.spi.LockScope;
 import dev.baton.spi.ScopeHooks;

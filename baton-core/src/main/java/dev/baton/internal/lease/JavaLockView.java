@@ -2,6 +2,7 @@ package dev.baton.internal.lease;
 
 import dev.baton.LockBusyException;
 import dev.baton.LockInterruptedException;
+import dev.baton.internal.Waits;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;

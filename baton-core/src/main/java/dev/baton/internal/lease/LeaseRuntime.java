@@ -1,5 +1,6 @@
 package dev.baton.internal.lease;
 
+import dev.baton.internal.LockNames;
 import dev.baton.internal.Settings;
 import dev.baton.spi.LockEngine;
 import dev.baton.spi.LockListener;

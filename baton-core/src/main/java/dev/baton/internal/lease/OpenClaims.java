@@ -1,5 +1,6 @@
 package dev.baton.internal.lease;
 
+import dev.baton.internal.Waits;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -3,6 +3,7 @@ package dev.baton.internal.lease;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.baton.NamedLock;
+import dev.baton.internal.LockNames;
 import dev.baton.spi.LockListener;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,7 +1,7 @@
 package dev.baton.internal.redis;
 
 import dev.baton.internal.Settings;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;

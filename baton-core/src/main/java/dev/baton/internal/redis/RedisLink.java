@@ -3,8 +3,9 @@ package dev.baton.internal.redis;
 import static java.lang.System.Logger.Level.WARNING;
 
 import dev.baton.LockUnavailableException;
+import dev.baton.internal.RedisAddress;
 import dev.baton.internal.Settings;
-import dev.baton.internal.lease.Waits;
+import dev.baton.internal.Waits;
 import io.lettuce.core.RedisURI;
 import java.util.ArrayList;
 import java.util.Collections;

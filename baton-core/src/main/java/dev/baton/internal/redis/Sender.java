@@ -2,6 +2,7 @@ package dev.baton.internal.redis;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import dev.baton.internal.RedisAddress;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisURI;

@@ -1,4 +1,4 @@
-package dev.baton.internal.lease;
+package dev.baton.internal;
 
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;

@@ -1,14 +1,14 @@
-package dev.baton.internal;
+package dev.baton.internal.wiring;
 
 import dev.baton.Baton;
 import dev.baton.LockInspector;
 import dev.baton.NamedLock;
 import dev.baton.SharedValuesBuilder;
 import dev.baton.ValueType;
+import dev.baton.internal.LockNames;
 import dev.baton.internal.flight.Flights;
 import dev.baton.internal.lease.DefaultLock;
 import dev.baton.internal.lease.LeaseRuntime;
-import dev.baton.internal.lease.LockNames;
 import dev.baton.spi.FlightHooks;
 import dev.baton.spi.FlightHost;
 import dev.baton.spi.LockListener;

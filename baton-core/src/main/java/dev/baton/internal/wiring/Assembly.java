@@ -1,6 +1,7 @@
-package dev.baton.internal;
+package dev.baton.internal.wiring;
 
 import dev.baton.Baton;
+import dev.baton.internal.Settings;
 import dev.baton.internal.engine.NativeEngine;
 import dev.baton.internal.flight.Flights;
 import dev.baton.internal.inspect.DefaultInspector;

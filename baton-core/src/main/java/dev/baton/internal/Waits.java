@@ -1,4 +1,4 @@
-package dev.baton.internal.lease;
+package dev.baton.internal;
 
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 public final class Waits {
 
     /** Stands for "forever" while leaving room for arithmetic on nanoseconds. */
-    static final Duration LONGEST = Duration.ofDays(100 * 365);
+    public static final Duration LONGEST = Duration.ofDays(100 * 365);
 
     private Waits() {}
 
@@ -57,7 +57,7 @@ public final class Waits {
     }
 
     /** Returns the value, or throws the failure with this thread's stack in place of an I/O thread's. */
-    static <T> T result(CompletableFuture<T> future) {
+    public static <T> T result(CompletableFuture<T> future) {
         try {
             return future.join();
         } catch (CompletionException e) {

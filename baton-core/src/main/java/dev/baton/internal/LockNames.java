@@ -1,4 +1,4 @@
-package dev.baton.internal.lease;
+package dev.baton.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.baton.internal.redis;
+package dev.baton.internal;
 
 import io.lettuce.core.RedisURI;
 import java.util.List;
