@@ -23,6 +23,7 @@
     <module>baton-core</module>
     <module>baton-redisson</module>
     <module>baton-spring-boot-starter</module>
+    <module>baton-bom</module>
     <module>campus</module>
     <module>benchmarks</module>
   </modules>
@@ -32,6 +33,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <oldest-spring-boot.version>3.5.16</oldest-spring-boot.version>
     <redisson.version>4.8.0</redisson.version>
     <!-- The last Error Prone that runs on Java 17. -->
     <error-prone.version>2.42.0</error-prone.version>
@@ -39,6 +41,15 @@
     <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.flags>
     <!-- Test JVMs are short-lived: the quick compiler alone starts them sooner. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+
+    <!-- A library sets this to false, and names its Java module. -->
+    <unpublished>true</unpublished>
+    <module.name/>
+    <maven.install.skip>${unpublished}</maven.install.skip>
+    <maven.deploy.skip>${unpublished}</maven.deploy.skip>
+    <maven.source.skip>${unpublished}</maven.source.skip>
+    <maven.javadoc.skip>${unpublished}</maven.javadoc.skip>
+    <flatten.skip>${unpublished}</flatten.skip>
   </properties>
 
   <dependencyManagement>
@@ -125,10 +136,28 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -144,6 +173,67 @@
         </plugin>
       </plugins>
     </pluginManagement>
+
+    <plugins>
+      <!-- Users get a POM that stands alone: no parent, no managed versions, no test dependencies, no build. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <!-- The last that runs on Maven 3.8. -->
+        <version>1.8.0</version>
+        <configuration>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <flattenedPomFilename>published.pom</flattenedPomFilename>
+          <updatePomFile>true</updatePomFile>
+          <pomElements>
+            <description>resolve</description>
+            <profiles>remove</profiles>
+          </pomElements>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+          <doclint>all,-missing</doclint>
+          <failOnWarnings>true</failOnWarnings>
+          <legacyMode>true</legacyMode>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <quiet>true</quiet>
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-XX:+UseSerialGC</option>
+          </additionalJOptions>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

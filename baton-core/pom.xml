@@ -12,6 +12,11 @@
   <artifactId>baton-core</artifactId>
   <description>Baton's API and its native Redis engine</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+    <module.name>dev.baton</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lettuce</groupId>

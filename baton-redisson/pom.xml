@@ -12,6 +12,11 @@
   <artifactId>baton-redisson</artifactId>
   <description>Baton's API over Redisson's locks, and the bridge from them to the native engine</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+    <module.name>dev.baton.redisson</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>

@@ -12,18 +12,40 @@
   <artifactId>baton-spring-boot-starter</artifactId>
   <description>Baton's annotations and auto-configuration for Spring Boot</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+    <module.name>dev.baton.spring</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.baton</groupId>
       <artifactId>baton-core</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.lettuce</groupId>
+          <artifactId>lettuce-core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!--
+      The versions of the oldest supported Spring Boot. Gradle takes the highest version that anyone asks for, so newer
+      ones here would upgrade the application. The profile below builds and tests on the newest.
+    -->
+    <dependency>
+      <groupId>io.lettuce</groupId>
+      <artifactId>lettuce-core</artifactId>
+      <version>6.6.0.RELEASE</version>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
+      <version>${oldest-spring-boot.version}</version>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-tx</artifactId>
+      <version>6.2.19</version>
     </dependency>
 
     <dependency>
@@ -150,4 +172,28 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Not part of the published POM. -->
+    <profile>
+      <id>newest-spring-boot</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.lettuce</groupId>
+          <artifactId>lettuce-core</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-tx</artifactId>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -12,6 +12,11 @@
   <artifactId>baton-test</artifactId>
   <description>A throwaway Redis, faults and races for tests</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+    <module.name>dev.baton.test</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.lettuce</groupId>

@@ -99,7 +99,6 @@
       <plugin>
         <!-- Writes the class path for ./bench. -->
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
           <execution>
             <phase>compile</phase>

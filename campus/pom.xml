@@ -147,7 +147,6 @@
       <!-- Class paths for the instances that tests and ./demo start, and for the demo's launcher. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
           <execution>
             <id>runtime</id>
