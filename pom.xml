@@ -26,6 +26,7 @@
     <module>baton-bom</module>
     <module>campus</module>
     <module>benchmarks</module>
+    <module>docs-check</module>
   </modules>
 
   <properties>

@@ -23,7 +23,7 @@ class ManagedRedisTest extends LockFixture {
 
     @Test
     void everythingWorksUnderTheDocumentedAclRule() throws Exception {
-        String rule = Files.readAllLines(Path.of("../docs/deployment.md")).stream()
+        String rule = Files.readAllLines(Path.of("../docs/operations.md")).stream()
                 .filter(line -> line.startsWith("ACL SETUSER "))
                 .findFirst()
                 .orElseThrow();
