@@ -1,6 +1,7 @@
 package dev.baton;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.baton.test.RedisSentinel;
 import dev.baton.test.RedisServer;
@@ -68,6 +69,37 @@ class SentinelTest extends LockFixture {
     }
 
     @Test
+    void returningReplicaIsAwaitedOnlyOnceItHasSynced() {
+        RedisSentinel group = closeLater(RedisSentinel.start(1));
+        RedisServer primary = group.primary();
+        primary.command("CONFIG", "SET", "repl-diskless-sync", "yes");
+        primary.command("CONFIG", "SET", "repl-diskless-sync-delay", "600");
+        group.replicas().get(0).restart();
+        await().until(() -> group.sentinels().stream()
+                .map(sentinel -> sentinel.command("SENTINEL", "REPLICAS", RedisSentinel.NAME))
+                .allMatch(replica -> replica.contains("master-link-status\nerr") && !replica.contains("s_down")));
+        NamedLock lock = connect(group).lock(NAME);
+
+        assertThat(isFree(lock)).isTrue();
+
+        primary.command("CONFIG", "SET", "repl-diskless-sync-delay", "0");
+        awaitAcknowledgement(lock, primary);
+    }
+
+    @Test
+    void acknowledgementStaysOnAfterAWaitHasReachedADemotedPrimary() {
+        RedisSentinel group = closeLater(RedisSentinel.start(1));
+        RedisServer primary = group.primary();
+        NamedLock lock = connect(group).lock(NAME);
+
+        primary.command("REPLICAOF", "127.0.0.1", Integer.toString(redis.port()));
+        assertThatThrownBy(() -> lock.acquire(NO_WAIT)).hasMessageContaining("READONLY");
+        primary.command("REPLICAOF", "NO", "ONE");
+
+        awaitAcknowledgement(lock, primary);
+    }
+
+    @Test
     void defaultsWorkWhereWaitIsDenied() {
         RedisSentinel group = closeLater(RedisSentinel.start(1));
         group.primary().command("ACL", "SETUSER", "default", "-wait");
@@ -75,6 +107,11 @@ class SentinelTest extends LockFixture {
         Deployments.everythingWorks(connect(group), connect(group));
 
         assertThat(Deployments.calls(group.primary(), "wait")).isZero();
+    }
+
+    private static void awaitAcknowledgement(NamedLock lock, RedisServer primary) {
+        primary.command("CONFIG", "RESETSTAT");
+        await().until(() -> tokenOfOneHold(lock) > 0 && Deployments.calls(primary, "wait") > 0);
     }
 
     private Baton connect(RedisSentinel group) {

@@ -6,9 +6,15 @@ import java.util.regex.Pattern;
 /** Reads failures. */
 public final class RedisErrors {
 
-    private static final Pattern PASSING =
-            Pattern.compile("^(LOADING|BUSY|READONLY|TRYAGAIN|CLUSTERDOWN|MASTERDOWN|MOVED|ASK|UNBLOCKED|NOSCRIPT)\\b"
-                    + "|NOREPLICAS|max number of clients");
+    private static final Pattern PASSING = Pattern.compile(
+            "^(LOADING|BUSY|READONLY|TRYAGAIN|CLUSTERDOWN|MASTERDOWN|NOREPLICAS|MOVED|ASK|UNBLOCKED|NOSCRIPT)\\b"
+                    + "|max number of clients"
+                    + "|WAIT cannot be used with" // From a primary that has been demoted.
+                    + "|non local key"); // From a script that touched an absent key while its slot migrates.
+
+    /** What Redis 6.2 puts before the error of a command in a script. */
+    private static final Pattern SCRIPT_PREAMBLE =
+            Pattern.compile("^(ERR Error running script \\(call to \\w+\\): )?(@user_script: ?\\d+: )+-?");
 
     private RedisErrors() {}
 
@@ -20,7 +26,9 @@ public final class RedisErrors {
 
     public static String describe(Throwable failure) {
         Throwable root = root(failure);
-        return root.getMessage() != null ? root.getMessage() : root.getClass().getSimpleName();
+        return root.getMessage() != null
+                ? SCRIPT_PREAMBLE.matcher(root.getMessage()).replaceFirst("")
+                : root.getClass().getSimpleName();
     }
 
     /** Tells whether Redis itself answered with this error code. */

@@ -4,8 +4,8 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.sentinel.RedisSentinelAsyncCommandsImpl;
-import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -59,13 +59,11 @@ final class SentinelDiscovery implements Discovery {
     }
 
     private List<Primary> choose(List<CompletableFuture<View>> answers) {
-        List<View> views = new ArrayList<>();
-        for (CompletableFuture<View> answer : answers) {
-            if (answer.isDone() && !answer.isCompletedExceptionally()) {
-                views.add(answer.join());
-            }
-        }
-        View newest = Collections.max(views, (one, other) -> Long.compare(one.epoch, other.epoch));
+        List<View> views = answers.stream()
+                .filter(answer -> answer.isDone() && !answer.isCompletedExceptionally())
+                .map(CompletableFuture::join)
+                .toList();
+        View newest = Collections.max(views, Comparator.comparingLong(View::epoch));
         // Only a majority may take us back to an older epoch, as after the sentinels were set up anew.
         View primary =
                 followed != null && followed.epoch > newest.epoch && !isMajority(views.size()) ? followed : newest;
@@ -104,10 +102,15 @@ final class SentinelDiscovery implements Discovery {
                 replicas.stream().anyMatch(replica -> !replica.equals(current) && isUp(replica)));
     }
 
-    /** A dead former primary is listed as a replica long before it is marked down, but has reported no primary. */
+    /**
+     * A dead former primary is listed as a replica long before it is marked down, but has reported no primary. One that
+     * is back cannot acknowledge until its first sync ends, which may take minutes, and reports a negative down time.
+     * A replica whose link broke later still counts: it may be promoted while its primary is only cut off.
+     */
     private static boolean isUp(Map<String, String> replica) {
         return !field(replica, "flags").contains("s_down")
-                && !field(replica, "master-port").equals("0");
+                && !field(replica, "master-port").equals("0")
+                && !field(replica, "master-link-down-time").startsWith("-");
     }
 
     private static String field(Map<String, String> server, String name) {
