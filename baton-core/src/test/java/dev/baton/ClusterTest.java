@@ -3,6 +3,7 @@ package dev.baton;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.baton.test.FaultProxy;
 import dev.baton.test.RedisCluster;
 import dev.baton.test.RedisServer;
 import java.time.Duration;
@@ -94,6 +95,16 @@ class ClusterTest extends LockFixture {
 
         // Such an endpoint would refuse one SUBSCRIBE that names channels of different slots.
         assertThat(Deployments.calls(endpoint.primaries().get(0), "subscribe")).isGreaterThanOrEqualTo(2 * 16);
+    }
+
+    @Test
+    void onlySeedGetsTheWholeCommandTimeoutToAnswer() {
+        RedisServer node = closeLater(RedisCluster.start(1, 0)).primaries().get(0);
+        FaultProxy slow = closeLater(FaultProxy.to(node.port()));
+        slow.delay(Duration.ofMillis(300));
+
+        assertThat(isFree(connect(builder -> builder.cluster(slow.uri())).lock(NAME)))
+                .isTrue();
     }
 
     @Test

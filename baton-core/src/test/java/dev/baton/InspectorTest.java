@@ -240,6 +240,14 @@ class InspectorTest extends LockFixture {
     }
 
     @Test
+    void theHighestCursorThatRedisMayGiveIsAccepted() {
+        assertThat(inspector
+                        .list(LockQuery.all().after("0-" + Long.toUnsignedString(-1)))
+                        .cursor())
+                .isNull();
+    }
+
+    @Test
     void aBadQueryNamesItsFault() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> inspector.list(LockQuery.all().after("16-0")))

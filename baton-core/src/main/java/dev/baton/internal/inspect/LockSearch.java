@@ -32,7 +32,9 @@ final class LockSearch {
     private static final long BUDGET_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int LONGEST_STRIDE = 1000;
     private static final String START = "0";
-    private static final Pattern CURSOR = Pattern.compile("(1[0-5]|\\d)-(\\d{1,19})");
+
+    /** Redis's part is an unsigned 64-bit number. */
+    private static final Pattern CURSOR = Pattern.compile("(1[0-5]|\\d)-(\\d{1,20})");
 
     private final LockReader reader;
     private final RedisLink link;

@@ -2,6 +2,7 @@ package dev.baton.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.internal.RedisAddress;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -12,13 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads {@code CLUSTER SLOTS} from one node, and moves on to the next node that it knows of when that one fails or
- * cannot serve. The reply leaves out a replica only once most primaries agree that it is down.
+ * cannot serve. The reply leaves out a replica until it has synced, and once most primaries agree that it is down.
  */
 final class ClusterDiscovery implements Discovery {
 
+    /** How long a node gets while there is another to ask. */
     private static final long ANSWER_MILLIS = 500;
 
     private final Dialer dialer;
@@ -54,10 +57,11 @@ final class ClusterDiscovery implements Discovery {
         RedisURI source = asked;
         return connection
                 .get()
-                .thenCompose(open -> open.async()
-                        .clusterSlots()
-                        .toCompletableFuture()
-                        .orTimeout(ANSWER_MILLIS, TimeUnit.MILLISECONDS))
+                .thenCompose(open -> {
+                    CompletableFuture<List<Object>> ranges =
+                            open.async().clusterSlots().toCompletableFuture();
+                    return nodesLeft > 1 ? ranges.orTimeout(ANSWER_MILLIS, TimeUnit.MILLISECONDS) : ranges;
+                })
                 .thenApply(ranges -> primaries(source, ranges))
                 .exceptionallyCompose(failure -> {
                     doubt();
@@ -68,7 +72,7 @@ final class ClusterDiscovery implements Discovery {
     /** Each range is its first slot, its last slot, its primary, and its replicas. */
     private synchronized List<Primary> primaries(RedisURI source, List<Object> ranges) {
         Map<String, RedisURI> nodes = new LinkedHashMap<>();
-        seeds.forEach(seed -> nodes.put(Router.address(seed), seed));
+        seeds.forEach(seed -> nodes.put(RedisAddress.of(seed), seed));
         List<Primary> primaries = new ArrayList<>();
         for (int lane = 0; lane < Keyspace.LANES; lane++) {
             int slot = SlotHash.getSlot(keyspace.name(lane, ""));
@@ -80,17 +84,28 @@ final class ClusterDiscovery implements Discovery {
             List<RedisURI> servers = range.subList(2, range.size()).stream()
                     .map(server -> uri(source, (List<?>) server))
                     .toList();
-            servers.forEach(server -> nodes.put(Router.address(server), server));
+            servers.forEach(server -> nodes.put(RedisAddress.of(server), server));
             primaries.add(new Primary(servers.get(0), servers.size() > 1));
         }
         known = List.copyOf(nodes.values());
         return primaries;
     }
 
-    /** A node that gives no host is reached at the host that answered. */
-    private static RedisURI uri(RedisURI source, List<?> server) {
-        String host =
-                server.get(0) instanceof byte[] text && text.length > 0 ? new String(text, UTF_8) : source.getHost();
-        return Dialer.at(source, host, ((Long) server.get(1)).intValue());
+    /**
+     * Reads an endpoint, a port, an id and, from Redis 7, pairs of further addresses. No endpoint means the host that
+     * answered. A node that should announce a host name and has none says "?", and gives its IP among the pairs.
+     */
+    static RedisURI uri(RedisURI source, List<?> server) {
+        String host = text(server.get(0));
+        if (host.equals("?")) {
+            List<String> pairs = ((List<?>) server.get(3))
+                    .stream().map(ClusterDiscovery::text).toList();
+            host = pairs.contains("ip") ? pairs.get(pairs.indexOf("ip") + 1) : "";
+        }
+        return Dialer.at(source, host.isEmpty() ? source.getHost() : host, ((Long) server.get(1)).intValue());
+    }
+
+    private static String text(@Nullable Object value) {
+        return value instanceof byte[] bytes ? new String(bytes, UTF_8) : "";
     }
 }

@@ -1,5 +1,6 @@
 package dev.baton.internal.redis;
 
+import dev.baton.internal.RedisAddress;
 import io.lettuce.core.RedisURI;
 import java.util.HashSet;
 import java.util.List;
@@ -27,10 +28,6 @@ final class Router {
         this.nodeFactory = nodeFactory;
     }
 
-    static String address(RedisURI uri) {
-        return uri.getSocket() != null ? uri.getSocket() : uri.getHost() + ":" + uri.getPort();
-    }
-
     /** Is null until discovery first succeeds. */
     @Nullable
     Route route(int lane) {
@@ -39,7 +36,7 @@ final class Router {
     }
 
     Node node(RedisURI uri) {
-        return nodes.computeIfAbsent(address(uri), address -> nodeFactory.apply(uri));
+        return nodes.computeIfAbsent(RedisAddress.of(uri), address -> nodeFactory.apply(uri));
     }
 
     /** Has the next refresh ask another server. */
