@@ -33,7 +33,7 @@ public final class Programs {
         return find(program, moreFolders).orElseThrow(() -> absent(program));
     }
 
-    private static RuntimeException absent(String program) {
+    static RuntimeException absent(String program) {
         String reason = "'" + program + "' is not installed";
         if (Boolean.getBoolean("baton.test.require") || Boolean.parseBoolean(System.getenv("CI"))) {
             return new IllegalStateException(reason + ", and baton.test.require or CI forbids skipping its tests");
