@@ -2,7 +2,6 @@ package dev.baton.redisson;
 
 import dev.baton.LockLostException;
 import dev.baton.LockUnavailableException;
-import dev.baton.internal.Waits;
 import dev.baton.spi.Attempt;
 import dev.baton.spi.Hold;
 import dev.baton.spi.LockRequest;
@@ -40,7 +39,7 @@ final class BridgeAttempt implements Attempt {
             if (failure == null) {
                 takeNative((RedissonHold) hold);
             } else {
-                result.completeExceptionally(Waits.unwrapped(failure));
+                result.completeExceptionally(Futures.cause(failure));
             }
         });
     }
@@ -89,7 +88,7 @@ final class BridgeAttempt implements Attempt {
     }
 
     private void fail(Throwable failure, long stepAt) {
-        Throwable cause = Waits.unwrapped(failure);
+        Throwable cause = Futures.cause(failure);
         long stepNanos = System.nanoTime() - stepAt;
         if (loss.isDone() || cause instanceof LockLostException) {
             cause = lostOnTheWay();

@@ -44,7 +44,8 @@ final class LockGrip implements Grip {
         if (!reads) {
             return takeRLock(waitMillis);
         }
-        return script.number("join", label)
+        return script.run("join", label)
+                .thenApply(LockScript::number)
                 .thenCompose(joined -> joined != GONE || waitMillis == 0
                         ? CompletableFuture.completedFuture(joined != GONE)
                         : takeRLock(waitMillis));
@@ -52,7 +53,8 @@ final class LockGrip implements Grip {
 
     @Override
     public CompletableFuture<Long> confirm(boolean toShared, long leastToken) {
-        return script.number("confirm", label, toShared || reads, leastToken);
+        return script.runReplicated("confirm", label, toShared || reads, leastToken)
+                .thenApply(LockScript::number);
     }
 
     @Override

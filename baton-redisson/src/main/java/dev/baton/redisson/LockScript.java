@@ -2,6 +2,7 @@ package dev.baton.redisson;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static org.redisson.client.protocol.RedisCommands.EVAL_LIST;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,9 +12,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.redisson.api.RScript;
+import org.redisson.RedissonKeys;
+import org.redisson.RedissonObject;
 import org.redisson.api.RedissonClient;
 import org.redisson.client.codec.StringCodec;
+import org.redisson.command.CommandAsyncExecutor;
 
 /** Runs {@code rlock.lua} on one name for one new owner. */
 final class LockScript {
@@ -27,27 +30,38 @@ final class LockScript {
     /** What Redisson calls the thread id. */
     final long owner = OWNERS.decrementAndGet();
 
-    private final RedissonClient client;
-    private final String name;
+    private final CommandAsyncExecutor executor;
+    private final String key;
+    private final String field;
     private final long ttlMillis;
 
+    /** Goes through the executor of Redisson's own locks, as its {@code RScript} cannot wait for replicas. */
     LockScript(RedissonClient client, String name, long ttlMillis) {
-        this.client = client;
-        this.name = name;
+        this.executor = ((RedissonKeys) client.getKeys()).getCommandExecutor();
+        this.key = ((RedissonObject) client.getLock(name)).getRawName(); // After the client's name mapper.
+        this.field = client.getId() + ":" + owner;
         this.ttlMillis = ttlMillis;
     }
 
     CompletableFuture<List<Object>> run(String operation, Object... details) {
-        Object[] arguments = Stream.concat(
-                        Stream.of(operation, client.getId() + ":" + owner, ttlMillis), Stream.of(details))
-                .map(String::valueOf)
-                .toArray();
-        return Futures.of(() -> client.getScript(StringCodec.INSTANCE)
-                .evalAsync(name, RScript.Mode.READ_WRITE, SOURCE, RScript.ReturnType.LIST, List.of(name), arguments));
+        return Futures.of(() -> executor.evalWriteAsync(
+                key, StringCodec.INSTANCE, EVAL_LIST, SOURCE, List.of(key), arguments(operation, details)));
     }
 
-    CompletableFuture<Long> number(String operation, Object... details) {
-        return run(operation, details).thenApply(reply -> (Long) reply.get(0));
+    /** Like {@link #run}, and waits for replicas wherever Redisson does when it grants a lock. */
+    CompletableFuture<List<Object>> runReplicated(String operation, Object... details) {
+        return Futures.of(() -> executor.syncedEvalWithRetry(
+                key, StringCodec.INSTANCE, EVAL_LIST, SOURCE, List.of(key), arguments(operation, details)));
+    }
+
+    static long number(List<Object> reply) {
+        return (Long) reply.get(0);
+    }
+
+    private Object[] arguments(String operation, Object... details) {
+        return Stream.concat(Stream.of(operation, field, ttlMillis), Stream.of(details))
+                .map(String::valueOf)
+                .toArray();
     }
 
     private static String read() {

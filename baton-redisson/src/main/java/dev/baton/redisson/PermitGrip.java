@@ -46,8 +46,9 @@ final class PermitGrip implements Grip {
     public CompletableFuture<Long> confirm(boolean toShared, long leastToken) {
         CompletableFuture<Boolean> renewed = extend(requireNonNull(permit), ttlMillis);
         renewal = renewed;
-        return renewed.thenCompose(held ->
-                held && leastToken != NO_TOKEN ? script.number("stamp", leastToken) : completedFuture(held ? 1 : GONE));
+        return renewed.thenCompose(held -> held && leastToken != NO_TOKEN
+                ? script.run("stamp", leastToken).thenApply(LockScript::number)
+                : completedFuture(held ? 1 : GONE));
     }
 
     @Override

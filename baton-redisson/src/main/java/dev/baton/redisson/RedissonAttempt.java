@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.baton.LockBusyException;
-import dev.baton.internal.Waits;
 import dev.baton.redisson.Grip.Rival;
 import dev.baton.spi.Attempt;
 import dev.baton.spi.Hold;
@@ -12,6 +11,7 @@ import dev.baton.spi.LockRequest;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +26,10 @@ final class RedissonAttempt implements Attempt {
 
     private static final long PROBE_MILLIS = 250;
     private static final long RETRY_MILLIS = 50;
+
+    /** Refusals that only an operator can end. Redisson has no type for most, and scripts reword those of an ACL. */
+    private static final Pattern LASTING = Pattern.compile(
+            "NOPERM|NOAUTH|WRONGPASS|MISCONF|command not allowed when|ACL failure|user executing the script");
 
     private final RedissonEngine engine;
     private final LockRequest request;
@@ -113,9 +117,9 @@ final class RedissonAttempt implements Attempt {
                 leave(taken);
                 takeAsNewOwner();
             } else {
-                RedissonHold hold = new RedissonHold(engine, request.name(), taken, token, sentAt, onLoss);
                 Rival seen = rival;
-                hold.setWaitedFor(seen == null ? null : seen.holder());
+                String waitedFor = seen == null ? null : seen.holder();
+                RedissonHold hold = new RedissonHold(engine, request.name(), taken, token, sentAt, waitedFor, onLoss);
                 // A reply that took a whole lease to arrive proves nothing.
                 if (!hold.isUsable()) {
                     onFailure(taken, new IllegalStateException("its grant arrived too late to be renewed"));
@@ -165,16 +169,19 @@ final class RedissonAttempt implements Attempt {
     /** Redis may have run the command, so its owner leaves, and the wait goes on under a new one. */
     private void onFailure(Grip asked, Throwable failure) {
         leave(asked);
-        Throwable cause = Waits.unwrapped(failure);
+        Throwable cause = Futures.cause(failure);
+        String message = String.valueOf(cause.getMessage());
         lastFailure = cause;
         if (cause instanceof PermitGrip.Conflict) {
-            result.completeExceptionally(new IllegalStateException(cause.getMessage()));
-        } else if (String.valueOf(cause.getMessage()).contains("WRONGTYPE")) {
+            result.completeExceptionally(new IllegalStateException(message));
+        } else if (message.contains("WRONGTYPE")) {
             result.completeExceptionally(new IllegalStateException(
                     "'" + request.name() + "' is in use in Redisson as something other than a "
                             + (request.permits() > 0 ? "semaphore" : "lock"),
                     cause));
-        } else if (request.maxWaitNanos() == 0 || engine.client.isShuttingDown()) {
+        } else if (request.maxWaitNanos() == 0
+                || engine.client.isShuttingDown()
+                || LASTING.matcher(message).find()) {
             result.completeExceptionally(RedissonEngine.unavailable(request.name(), cause));
         } else {
             var unused = engine.context.timer().schedule(this::takeAsNewOwner, RETRY_MILLIS, MILLISECONDS);

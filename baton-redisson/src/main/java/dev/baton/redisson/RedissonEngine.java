@@ -1,7 +1,8 @@
 package dev.baton.redisson;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import dev.baton.LockUnavailableException;
-import dev.baton.internal.Waits;
 import dev.baton.spi.Attempt;
 import dev.baton.spi.EngineContext;
 import dev.baton.spi.LockEngine;
@@ -66,8 +67,9 @@ final class RedissonEngine implements LockEngine {
         CompletableFuture<?>[] abandoned = holds.stream()
                 .map(hold -> hold.lose("Baton was closed while the lease was open"))
                 .toArray(CompletableFuture<?>[]::new);
-        Waits.completesUninterruptibly(
-                CompletableFuture.allOf(abandoned), context.commandTimeout().toNanos());
+        CompletableFuture.allOf(abandoned)
+                .completeOnTimeout(null, context.commandTimeout().toNanos(), NANOSECONDS)
+                .join();
     }
 
     Grip newGrip(LockRequest request) {
@@ -90,7 +92,7 @@ final class RedissonEngine implements LockEngine {
     }
 
     static LockUnavailableException unavailable(String name, @Nullable Throwable failure) {
-        Throwable cause = failure == null ? null : Waits.unwrapped(failure);
+        Throwable cause = failure == null ? null : Futures.cause(failure);
         String why = cause == null ? "Redis did not answer in time" : "Redisson failed: " + cause.getMessage();
         return new LockUnavailableException("Lock '" + name + "' is unavailable: " + why, cause);
     }

@@ -21,6 +21,7 @@ final class RedissonHold implements Hold {
     private final String name;
     private final Grip grip;
     private final long token;
+    private final @Nullable String waitedFor;
     private final Consumer<String> onLoss;
     private final long trustNanos;
     private final long renewalNanos;
@@ -29,17 +30,24 @@ final class RedissonHold implements Hold {
     private long confirmedAt;
     private boolean renewing;
     private boolean released;
-    private @Nullable String waitedFor;
     private @Nullable String lossReason;
     private @Nullable Future<?> nextTick;
     private CompletableFuture<?> abandoned = CompletableFuture.completedFuture(true);
 
-    RedissonHold(RedissonEngine engine, String name, Grip grip, long token, long sentAt, Consumer<String> onLoss) {
+    RedissonHold(
+            RedissonEngine engine,
+            String name,
+            Grip grip,
+            long token,
+            long sentAt,
+            @Nullable String waitedFor,
+            Consumer<String> onLoss) {
         long ttlNanos = MILLISECONDS.toNanos(engine.ttlMillis);
         this.engine = engine;
         this.name = name;
         this.grip = grip;
         this.token = token;
+        this.waitedFor = waitedFor;
         this.onLoss = onLoss;
         this.confirmedAt = sentAt;
         this.trustNanos = ttlNanos - ttlNanos / 10;
@@ -48,10 +56,6 @@ final class RedissonHold implements Hold {
 
     synchronized boolean isUsable() {
         return nanosLeft() > renewalNanos;
-    }
-
-    synchronized void setWaitedFor(@Nullable String holder) {
-        waitedFor = holder;
     }
 
     synchronized void startRenewing() {
@@ -67,7 +71,7 @@ final class RedissonHold implements Hold {
     }
 
     @Override
-    public synchronized @Nullable String waitedFor() {
+    public @Nullable String waitedFor() {
         return waitedFor;
     }
 

@@ -56,6 +56,15 @@ final class Clients {
         return UUID.randomUUID().toString();
     }
 
+    static NamedLock lock(Baton baton, String kind, String name) {
+        return switch (kind) {
+            case "lock" -> baton.lock(name);
+            case "fair" -> baton.fairLock(name);
+            case "read" -> baton.readLock(name);
+            default -> baton.semaphore(name, 1);
+        };
+    }
+
     static boolean isFree(NamedLock lock) {
         Optional<Lease> lease = lock.tryAcquire(Duration.ZERO);
         lease.ifPresent(Lease::close);

@@ -6,6 +6,7 @@ import static dev.baton.redisson.Clients.REDIS;
 import static dev.baton.redisson.Clients.WAIT;
 import static dev.baton.redisson.Clients.await;
 import static dev.baton.redisson.Clients.isFree;
+import static dev.baton.redisson.Clients.lock;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
@@ -22,10 +23,12 @@ import dev.baton.spi.LockRequest;
 import dev.baton.test.FaultProxy;
 import dev.baton.test.Outcome;
 import dev.baton.test.Race;
+import dev.baton.test.RedisServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -202,6 +205,21 @@ class FaultTest {
         assertThatThrownBy(baton.lock(name).asJavaLock()::lock).isInstanceOf(LockUnavailableException.class);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"CONFIG SET maxmemory 1", "ACL SETUSER default -evalsha -eval", "ACL SETUSER default -time"})
+    void aRefusalThatNeedsAnOperatorEndsTheWaitAtOnce(String misconfiguration) {
+        try (RedisServer redis = RedisServer.start()) {
+            connect(Clients.config(redis.uri(), LONG_WATCHDOG));
+            redis.command(misconfiguration.split(" "));
+
+            assertThat(baton.lock(name).acquireAsync(Duration.ofHours(1)))
+                    .failsWithin(WAIT)
+                    .withThrowableOfType(ExecutionException.class)
+                    .withCauseInstanceOf(LockUnavailableException.class);
+        }
+    }
+
     @Test
     void aWatchdogTooShortToRenewIsRefused() {
         assertThatIllegalArgumentException()
@@ -228,14 +246,5 @@ class FaultTest {
         LockSupport.parkNanos(nanos);
         thread.interrupt();
         return caller.get();
-    }
-
-    private static NamedLock lock(Baton baton, String kind, String name) {
-        return switch (kind) {
-            case "lock" -> baton.lock(name);
-            case "fair" -> baton.fairLock(name);
-            case "read" -> baton.readLock(name);
-            default -> baton.semaphore(name, 1);
-        };
     }
 }

@@ -235,11 +235,7 @@ class HandWrittenCodeTest {
     }
 
     private NamedLock batonLock(String kind) {
-        return switch (kind) {
-            case "lock" -> BATON.lock(name);
-            case "fair" -> BATON.fairLock(name);
-            default -> BATON.readLock(name);
-        };
+        return Clients.lock(BATON, kind, name);
     }
 
     private RLock oldLock(String kind) {
