@@ -12,9 +12,11 @@ import dev.baton.test.Outcome;
 import dev.baton.test.Race;
 import java.io.IOException;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -25,10 +27,14 @@ import org.springframework.cache.CacheManager;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
 import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.CachingConfigurer;
 import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.interceptor.CacheErrorHandler;
+import org.springframework.cache.interceptor.LoggingCacheErrorHandler;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.data.domain.PageRequest;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -58,6 +64,13 @@ class CacheManagerTest {
 
     @EnableCaching(proxyTargetClass = true)
     static class Caching {}
+
+    static class Forgiving implements CachingConfigurer {
+        @Override
+        public CacheErrorHandler errorHandler() {
+            return new LoggingCacheErrorHandler();
+        }
+    }
 
     static class Users {
         @Cacheable(cacheNames = "users", key = "#id", sync = true)
@@ -96,6 +109,18 @@ class CacheManagerTest {
         @Cacheable(cacheNames = "later", sync = true)
         public CompletableFuture<User> future(String id) {
             return CompletableFuture.supplyAsync(() -> User.named(newId()));
+        }
+
+        @Cacheable(cacheNames = "later", key = "#id", sync = true)
+        public CompletableFuture<User> failing(String id, IOException failure) throws IOException {
+            throw failure;
+        }
+
+        @Cacheable(cacheNames = "unstorable", key = "#id", sync = true)
+        @Transactional
+        public Map<String, Object> unstorable(String id, Runnable body) {
+            body.run();
+            return Map.of("count", 1L);
         }
 
         @Cacheable(cacheNames = "later", key = "'mono-' + #id")
@@ -149,6 +174,33 @@ class CacheManagerTest {
                     throw failure;
                 }))
                 .isSameAs(failure);
+    }
+
+    @Test
+    void anExceptionInPlaceOfAFutureArrivesAsItIs() throws IOException {
+        IOException failure = new IOException("disk");
+        assertThatThrownBy(users.failing(id, failure)::join).cause().isSameAs(failure);
+    }
+
+    @Test
+    void aLoadThatSpringRepeatsAfterACacheErrorKeepsItsTransaction() {
+        try (var app = FlightApps.start(SETTINGS, Caching.class, Forgiving.class, Users.class)) {
+            List<Boolean> inTransaction = new ArrayList<>();
+            app.getBean(Users.class)
+                    .unstorable(
+                            id, () -> inTransaction.add(TransactionSynchronizationManager.isActualTransactionActive()));
+            assertThat(inTransaction).containsExactly(true, true);
+        }
+    }
+
+    @Test
+    void aFormerTtlThatMeantForeverBecomesTheDefault() {
+        List<String> settings = List.of("baton.cache.enabled=true", "spring.cache.redis.time-to-live=-1");
+        try (var app = FlightApps.start(settings)) {
+            app.getBean(CacheManager.class).getCache("forever").put(id, "value");
+            assertThat(Long.parseLong(VALUES.command("TTL", key("forever:" + id))))
+                    .isBetween(500L, 600L);
+        }
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.baton.Baton;
 import dev.baton.Lease;
 import dev.baton.LockUnavailableException;
 import dev.baton.NamedLock;
+import dev.baton.spring.internal.config.BatonAutoConfiguration;
 import dev.baton.test.Ports;
 import dev.baton.test.Programs;
 import dev.baton.test.RedisServer;
@@ -26,11 +27,17 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.DataRedisConnectionDetails;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 
 /** The application's usual Redis settings lead to the right server. */
 class ConnectionTest {
@@ -57,6 +64,29 @@ class ConnectionTest {
                     return "p@ss";
                 }
             };
+        }
+    }
+
+    /** Has its bundle where Spring Boot 3.5 keeps it. */
+    public record TlsServer(String getHost, int getPort, SslBundle getSslBundle)
+            implements DataRedisConnectionDetails.Standalone {}
+
+    static class TlsDetails {
+        @Bean
+        DataRedisConnectionDetails details(@Value("${spring.data.redis.port}") int port, SslBundles bundles) {
+            return new DataRedisConnectionDetails() {
+                @Override
+                public Standalone getStandalone() {
+                    return new TlsServer("127.0.0.1", port, bundles.getBundle("redis"));
+                }
+            };
+        }
+    }
+
+    static class OwnFactory {
+        @Bean
+        LettuceConnectionFactory factory() {
+            return new LettuceConnectionFactory("127.0.0.1", SECURED.port());
         }
     }
 
@@ -133,6 +163,12 @@ class ConnectionTest {
         String port = String.valueOf(Ports.free());
         Programs.require("redis-server"); // The bundled one has no TLS.
 
+        List<String> settings = List.of(
+                "spring.data.redis.port=" + port,
+                "spring.data.redis.ssl.bundle=redis",
+                "spring.ssl.bundle.pem.redis.keystore.certificate=file:" + certificate,
+                "spring.ssl.bundle.pem.redis.keystore.private-key=file:" + key,
+                "spring.ssl.bundle.pem.redis.truststore.certificate=file:" + certificate);
         try (RedisServer redis = RedisServer.start(
                         "--tls-port",
                         port,
@@ -142,16 +178,23 @@ class ConnectionTest {
                         key,
                         "--tls-ca-cert-file",
                         certificate);
-                var app = Apps.prepare(
-                        List.of(
-                                "spring.data.redis.port=" + port,
-                                "spring.data.redis.ssl.bundle=redis",
-                                "spring.ssl.bundle.pem.redis.keystore.certificate=file:" + certificate,
-                                "spring.ssl.bundle.pem.redis.keystore.private-key=file:" + key,
-                                "spring.ssl.bundle.pem.redis.truststore.certificate=file:" + certificate),
-                        List.of(SslAutoConfiguration.class, DataRedisAutoConfiguration.class))) {
-            app.refresh();
-            assertLocksIn(redis, 0, app);
+                var byProperties =
+                        Apps.prepare(settings, List.of(SslAutoConfiguration.class, DataRedisAutoConfiguration.class));
+                var byDetails = Apps.prepare(settings, List.of(SslAutoConfiguration.class), TlsDetails.class)) {
+            for (var app : List.of(byProperties, byDetails)) {
+                app.refresh();
+                assertLocksIn(redis, 0, app);
+            }
+        }
+    }
+
+    @Test
+    void aConnectionFactoryWithAnAddressThatNoSettingNamesFailsStartUp() {
+        try (var app = new AnnotationConfigApplicationContext()) {
+            // Invalid, so that Baton would not go on to dial the default address.
+            TestPropertyValues.of("baton.lease=1ms").applyTo(app);
+            app.register(OwnFactory.class, BatonAutoConfiguration.class);
+            assertThatThrownBy(app::refresh).hasMessageContainingAll("127.0.0.1:" + SECURED.port(), "baton.url");
         }
     }
 

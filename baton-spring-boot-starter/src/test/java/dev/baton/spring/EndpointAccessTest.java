@@ -6,16 +6,23 @@ import dev.baton.Baton;
 import dev.baton.Lease;
 import dev.baton.spring.internal.actuator.BatonEndpoint;
 import dev.baton.spring.internal.config.BatonAutoConfiguration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aot.generate.DefaultGenerationContext;
+import org.springframework.aot.generate.GeneratedFiles;
+import org.springframework.aot.generate.InMemoryGeneratedFiles;
+import org.springframework.aot.generate.NameGenerator;
 import org.springframework.boot.actuate.endpoint.SecurityContext;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.context.aot.ApplicationContextAotGenerator;
+import org.springframework.javapoet.ClassName;
 
 class EndpointAccessTest {
 
@@ -62,6 +69,18 @@ class EndpointAccessTest {
     void healthCanBeSwitchedOff() {
         runner.withPropertyValues("management.health.baton.enabled=false")
                 .run(app -> assertThat(app).doesNotHaveBean(HealthIndicator.class));
+    }
+
+    @Test
+    void theApplicationCanBeProcessedAheadOfTime() {
+        try (var app = Apps.prepare(List.of("baton.cache.enabled=true"), List.of())) {
+            var files = new InMemoryGeneratedFiles();
+            var generation = new DefaultGenerationContext(new NameGenerator(ClassName.get("app", "Shop")), files);
+            new ApplicationContextAotGenerator().processAheadOfTime(app, generation);
+            generation.writeGeneratedContent();
+            assertThat(files.getGeneratedFiles(GeneratedFiles.Kind.SOURCE).keySet())
+                    .anyMatch(name -> name.contains("Health"));
+        }
     }
 
     @Test

@@ -10,6 +10,8 @@ import dev.baton.spring.shop.Note;
 import dev.baton.spring.shop.Ticket;
 import java.util.List;
 import java.util.UUID;
+import org.hibernate.FlushMode;
+import org.hibernate.Session;
 import org.junit.jupiter.api.Test;
 import org.springframework.dao.OptimisticLockingFailureException;
 
@@ -98,5 +100,39 @@ class H2Test extends DatabaseContract {
             return first.lockedIncrement(id);
         });
         assertThat(first.storedTotal(id)).isEqualTo(3);
+    }
+
+    @Test
+    void aSessionThatFlushesOnlyOnRequestIsNotFlushed() {
+        long id = first.newTickets(1);
+        first.service.locked(id, () -> {
+            first.entities.unwrap(Session.class).setHibernateFlushMode(FlushMode.MANUAL);
+            return first.increment(id);
+        });
+        assertThat(first.storedTotal(id)).isZero();
+    }
+
+    @Test
+    void anEmbeddedCollectionChangedInViewIsRefusedAndNotDropped() {
+        long id = first.newTickets(1);
+        first.jdbc.update("INSERT INTO note (id, labelled_id) VALUES (?, ?)", id, id);
+        first.inView(() -> {
+            first.find(id).labels.all.clear();
+            return assertThatIllegalStateException()
+                    .isThrownBy(() -> first.lockedIncrement(id))
+                    .withMessageContaining("labels of");
+        });
+    }
+
+    @Test
+    void aRowThatARivalDeletedLeavesAnEmbeddedCollection() {
+        long id = first.newTickets(1);
+        first.jdbc.update("INSERT INTO note (id, labelled_id) VALUES (?, ?)", id, id);
+        first.inView(() -> {
+            Ticket ticket = first.find(id);
+            assertThat(ticket.labels.all).hasSize(1);
+            second.jdbc.update("DELETE FROM note WHERE id = ?", id);
+            return first.service.locked(id, () -> assertThat(ticket.labels.all).hasSize(0));
+        });
     }
 }

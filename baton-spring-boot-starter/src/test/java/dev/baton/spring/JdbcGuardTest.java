@@ -6,6 +6,7 @@ import static dev.baton.spring.Apps.isLocked;
 import static dev.baton.spring.Apps.loseLease;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
@@ -305,6 +306,20 @@ class JdbcGuardTest {
         transaction.executeWithoutResult(status ->
                 afterCommit(() -> service.locked(() -> service.requiresNew(() -> write(main)))));
         assertThat(rows(main)).isOne();
+    }
+
+    @Test
+    void aTransactionalMethodThatACallbackCallsCommitsBeforeItsRelease() {
+        transaction.executeWithoutResult(status -> afterCommit(() -> {
+            assertThatNoException().isThrownBy(() -> service.inMain(() -> write(main)));
+            assertThat(Apps.elsewhere(() -> rows(main)).join()).isOne();
+        }));
+    }
+
+    @Test
+    void aTransactionalMethodThatACallbackCallsIsGuarded() {
+        assertVetoed(() -> transaction.executeWithoutResult(
+                status -> afterCommit(() -> service.byHand(() -> writeAndLose(main)))));
     }
 
     @ParameterizedTest

@@ -7,6 +7,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.baton.spring.DistributedLock.Kind;
 import dev.baton.spring.DistributedLock.WhenBusy;
+import jakarta.annotation.PostConstruct;
 import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -26,14 +27,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Primary;
+import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.SimpleTransactionStatus;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 import reactor.core.publisher.Mono;
 
 /** Mistakes stop the application, with the method's name and the cause. */
@@ -62,7 +67,9 @@ class StartUpTest {
                 arguments(JoiningFuture.class, "cannot join"),
                 arguments(TransactionalMono.class, "before its publisher does any work"),
                 arguments(ReactiveTransactions.class, "reactive transactions"),
-                arguments(ForeignManager.class, "cannot be guarded"));
+                arguments(ForeignManager.class, "cannot be guarded"),
+                arguments(QualifiedClass.class, "cannot be guarded"),
+                arguments(Initializer.class, "calls a @PostConstruct method directly"));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -107,6 +114,14 @@ class StartUpTest {
         assertThat(failure).hasStackTraceContaining(message);
         assertThat(Stream.iterate(failure, each -> each != null, Throwable::getCause))
                 .noneMatch(each -> String.valueOf(each.getMessage()).contains("s3cret"));
+    }
+
+    @Test
+    void aTransactionsPlaceholdersAreNoMistake() {
+        List<String> settings = List.of("app.manager=transactionManager", "app.timeout=5");
+        try (var app = FlightApps.start(settings, TransactionWithPlaceholders.class)) {
+            assertThat(app.getBean(TransactionWithPlaceholders.class).run()).isTrue();
+        }
     }
 
     @Test
@@ -243,6 +258,29 @@ class StartUpTest {
         @Lazy
         static ReactiveTransactionManager manager() {
             return null; // Its type is enough.
+        }
+    }
+
+    static class Initializer {
+        @PostConstruct
+        @DistributedLock(name = "n")
+        void run() {}
+    }
+
+    static class TransactionWithPlaceholders {
+        @Transactional(transactionManager = "${app.manager}", timeoutString = "${app.timeout}")
+        @DistributedLock(name = "n")
+        public boolean run() {
+            return TransactionSynchronizationManager.isActualTransactionActive();
+        }
+    }
+
+    @Qualifier("manager")
+    static class QualifiedClass extends ForeignManager {
+        @Bean
+        @Primary
+        static PlatformTransactionManager usual() {
+            return new JdbcTransactionManager(FlightApps.DATABASE);
         }
     }
 

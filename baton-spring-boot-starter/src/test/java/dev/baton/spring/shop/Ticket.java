@@ -21,6 +21,8 @@ public class Ticket {
     @OneToMany(mappedBy = "ticket", cascade = CascadeType.ALL)
     public List<Note> notes = new ArrayList<>();
 
+    public Labels labels = new Labels();
+
     public transient Runnable onFlush = () -> {};
 
     protected Ticket() {}

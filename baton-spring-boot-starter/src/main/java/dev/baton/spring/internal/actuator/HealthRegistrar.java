@@ -1,33 +1,24 @@
 package dev.baton.spring.internal.actuator;
 
-import dev.baton.Baton;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
 import org.springframework.util.ClassUtils;
 
-/**
- * Adds the {@code baton} health indicator where Actuator is present. It is a proxy, since {@code HealthIndicator} and
- * {@code Health} have another package in each major version of Spring Boot.
- */
+/** Adds the {@code baton} health indicator where Actuator is present, whichever major version of it. */
 public final class HealthRegistrar implements ImportBeanDefinitionRegistrar {
 
     private static final String BEAN = "batonHealthIndicator";
 
     private final Environment environment;
-    private final BeanFactory beans;
     private final ClassLoader loader;
 
-    HealthRegistrar(Environment environment, BeanFactory beans, ClassLoader loader) {
+    HealthRegistrar(Environment environment, ClassLoader loader) {
         this.environment = environment;
-        this.beans = beans;
         this.loader = loader;
     }
 
@@ -46,27 +37,11 @@ public final class HealthRegistrar implements ImportBeanDefinitionRegistrar {
         }
     }
 
-    private <T> RootBeanDefinition definition(Class<T> indicator) {
-        return new RootBeanDefinition(indicator, () -> {
-            HealthReport report = new HealthReport(beans.getBean(Baton.class));
-            InvocationHandler handler = (proxy, method, arguments) -> {
-                if (method.isDefault()) {
-                    return InvocationHandler.invokeDefault(proxy, method, arguments);
-                }
-                return switch (method.getName()) {
-                    case "health" -> health(method.getReturnType(), report.check());
-                    case "equals" -> proxy == arguments[0];
-                    default -> method.invoke(report, arguments);
-                };
-            };
-            return indicator.cast(Proxy.newProxyInstance(loader, new Class<?>[] {indicator}, handler));
-        });
-    }
-
-    /** Is {@code Health.status(status).withDetails(details).build()}. */
-    private static Object health(Class<?> health, HealthReport.Verdict verdict) throws ReflectiveOperationException {
-        Object builder = health.getMethod("status", String.class).invoke(null, verdict.status());
-        builder.getClass().getMethod("withDetails", Map.class).invoke(builder, verdict.details());
-        return builder.getClass().getMethod("build").invoke(builder);
+    /** Has no instance supplier, which ahead-of-time processing refuses. */
+    private static RootBeanDefinition definition(Class<?> indicator) {
+        RootBeanDefinition definition = new RootBeanDefinition(HealthIndicatorFactory.class);
+        definition.setTargetType(ResolvableType.forClassWithGenerics(HealthIndicatorFactory.class, indicator));
+        definition.getConstructorArgumentValues().addIndexedArgumentValue(0, indicator);
+        return definition;
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
+import org.springframework.cache.interceptor.CacheOperationInvoker.ThrowableWrapper;
 import org.springframework.cache.support.SimpleValueWrapper;
 import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
@@ -72,7 +73,14 @@ record FlightCache(
 
     @Override
     public <T> CompletableFuture<T> retrieve(Object key, Supplier<CompletableFuture<T>> loader) {
-        return (CompletableFuture<T>) values().getAsync(CacheKey.of(key), loader);
+        return (CompletableFuture<T>) values().getAsync(CacheKey.of(key), () -> {
+            try {
+                return loader.get();
+            } catch (ThrowableWrapper e) {
+                // Spring unwraps this only on the caller's thread.
+                return CompletableFuture.failedFuture(e.getOriginal());
+            }
+        });
     }
 
     @Override

@@ -29,12 +29,12 @@ public final class FlightCacheManager implements CacheManager {
     private final Set<String> names = ConcurrentHashMap.newKeySet();
     private final Map<Typed, CacheValues<@Nullable Object>> values = new ConcurrentHashMap<>();
 
-    /** Takes the TTL that the application had with Spring Data Redis, where zero means none. */
+    /** Takes the TTL that the application had with Spring Data Redis, where zero or less means none. */
     public FlightCacheManager(Baton baton, CacheSettings settings, Duration formerTtl, CachedMethods methods) {
         this.baton = baton;
         this.methods = methods;
         this.settings = settings;
-        this.ttl = formerTtl.isZero() ? DEFAULT_TTL : formerTtl;
+        this.ttl = formerTtl.isZero() || formerTtl.isNegative() ? DEFAULT_TTL : formerTtl;
         names.addAll(settings.caches().keySet());
         // A bad setting, or an engine that has no single flight, fails start-up.
         var unused = builder("baton.cache.defaults", Object.class);

@@ -7,7 +7,9 @@ import dev.baton.spring.DistributedLock;
 import dev.baton.spring.internal.actuator.EndpointConfiguration;
 import dev.baton.spring.internal.actuator.HealthRegistrar;
 import dev.baton.spring.internal.lock.LockAdvice;
+import dev.baton.spring.internal.method.EarlyBeanCheck;
 import dev.baton.spring.internal.method.MethodAdvisingPostProcessor;
+import dev.baton.spring.internal.method.Placement;
 import dev.baton.spring.internal.monitor.MonitorConfiguration;
 import dev.baton.spring.internal.monitor.NameTags;
 import dev.baton.spring.internal.tx.ManagerFinder;
@@ -21,7 +23,6 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
@@ -31,8 +32,17 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.ClassUtils;
 
 /** Gives an application a {@link Baton}, the annotations and the commit guard. */
-@AutoConfiguration(beforeName = "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration")
-@Import({SingleFlightConfiguration.class, MonitorConfiguration.class, EndpointConfiguration.class, HealthRegistrar.class
+@AutoConfiguration(
+        beforeName = {
+            "org.springframework.boot.cache.autoconfigure.CacheAutoConfiguration",
+            "org.springframework.boot.autoconfigure.cache.CacheAutoConfiguration"
+        })
+@Import({
+    EarlyBeanCheck.class,
+    SingleFlightConfiguration.class,
+    MonitorConfiguration.class,
+    EndpointConfiguration.class,
+    HealthRegistrar.class
 })
 @EnableConfigurationProperties(BatonProperties.class)
 public final class BatonAutoConfiguration {
@@ -52,11 +62,7 @@ public final class BatonAutoConfiguration {
                 .application(environment.getProperty("spring.application.name", "application"))
                 .scopeHooks(() -> rules.hooks(false, Duration.ZERO));
         if (properties.url() == null && properties.engine() != EngineChoice.Engine.REDISSON) {
-            RedisSettings redis = RedisSettings.bind(environment);
-            ConnectionDetailsBean.find(beans, beans.getBeanClassLoader())
-                    .ifPresentOrElse(
-                            details -> details.applyTo(builder, redis),
-                            () -> redis.applyTo(builder, redis.sslBundle(() -> beans.getBean(SslBundles.class))));
+            new RedisChoice(beans, environment).applyTo(builder);
         }
         properties.applyTo(builder);
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
@@ -64,7 +70,6 @@ public final class BatonAutoConfiguration {
     }
 
     @Bean
-    @Lazy(false)
     EngineChoice batonEngineChoice(BatonProperties properties, ConfigurableListableBeanFactory beans) {
         return new EngineChoice(properties, beans);
     }
@@ -84,20 +89,20 @@ public final class BatonAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static ManagerFinder batonManagerFinder(
-            ObjectProvider<TransactionRules> rules, ConfigurableListableBeanFactory beans) {
-        return new ManagerFinder(rules::getObject, beans);
+    static ManagerFinder batonManagerFinder() {
+        return new ManagerFinder();
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static MethodAdvisingPostProcessor<DistributedLock> batonLockPostProcessor(ConfigurableListableBeanFactory beans) {
-        return new MethodAdvisingPostProcessor<>(DistributedLock.class, LOCK_ORDER, beans, method -> {
-            beans.getBean(NameTags.class)
-                    .declare(method.text(method.annotation().name()));
-            return LockAdvice.of(
-                    method, beans.getBean(BatonProperties.class).maxWait(), beans.getBean(TransactionRules.class));
-        });
+    static MethodAdvisingPostProcessor<DistributedLock> batonLockPostProcessor() {
+        return new MethodAdvisingPostProcessor<>(
+                DistributedLock.class, LOCK_ORDER, Placement.OUTSIDE_TRANSACTION, method -> {
+                    method.bean(NameTags.class)
+                            .declare(method.name(method.annotation().name()));
+                    return LockAdvice.of(
+                            method, method.bean(BatonProperties.class).maxWait(), method.bean(TransactionRules.class));
+                });
     }
 
     @Bean

@@ -38,8 +38,11 @@ record ConnectionDetailsBean(Object details) {
     void applyTo(BatonBuilder builder, RedisSettings properties) {
         Object standalone = get(details, "getStandalone");
         Object sentinel = get(details, "getSentinel");
-        Object server = sentinel != null ? sentinel : standalone;
-        SslBundle bundle = (SslBundle) get(details, "getSslBundle");
+        Object cluster = get(details, "getCluster");
+        Object server = sentinel != null ? sentinel : cluster != null ? cluster : standalone;
+        // Spring Boot 4 keeps the bundle on the details, and 3.5 on the topology.
+        SslBundle bundle =
+                (SslBundle) Optional.ofNullable(get(details, "getSslBundle")).orElse(get(server, "getSslBundle"));
         new RedisSettings(
                         null,
                         Objects.requireNonNullElse((String) get(standalone, "getHost"), properties.host()),
@@ -55,7 +58,7 @@ record ConnectionDetailsBean(Object details) {
                                         nodes(sentinel),
                                         (String) get(sentinel, "getUsername"),
                                         (String) get(sentinel, "getPassword")),
-                        new RedisSettings.Nodes(nodes(get(details, "getCluster"))),
+                        new RedisSettings.Nodes(nodes(cluster)),
                         new RedisSettings.Nodes(nodes(get(details, "getMasterReplica"))))
                 .applyTo(builder, bundle);
     }

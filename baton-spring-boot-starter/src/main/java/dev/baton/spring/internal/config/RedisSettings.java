@@ -46,6 +46,10 @@ record RedisSettings(
         return Binder.get(environment).bindOrCreate(PREFIX, RedisSettings.class);
     }
 
+    static boolean areSet(Environment environment) {
+        return Binder.get(environment).bind(PREFIX, RedisSettings.class).isBound();
+    }
+
     /** Returns the TLS material that the settings name, or null for the JVM's own. */
     @Nullable
     SslBundle sslBundle(Supplier<SslBundles> bundles) {

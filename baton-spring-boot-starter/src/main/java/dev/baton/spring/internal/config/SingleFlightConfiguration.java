@@ -1,7 +1,8 @@
 package dev.baton.spring.internal.config;
 
+import static dev.baton.spring.internal.config.BatonAutoConfiguration.LOCK_ORDER;
+
 import dev.baton.Baton;
-import dev.baton.spi.FlightHost;
 import dev.baton.spring.SingleFlight;
 import dev.baton.spring.SingleFlightEvict;
 import dev.baton.spring.internal.cache.CacheSettings;
@@ -10,14 +11,12 @@ import dev.baton.spring.internal.cache.FlightCacheManager;
 import dev.baton.spring.internal.flight.EvictAdvice;
 import dev.baton.spring.internal.flight.FlightAdvice;
 import dev.baton.spring.internal.flight.FlightMethods;
-import dev.baton.spring.internal.flight.TransactionHooks;
 import dev.baton.spring.internal.method.MethodAdvisingPostProcessor;
+import dev.baton.spring.internal.method.Placement;
 import dev.baton.spring.internal.monitor.NameTags;
 import dev.baton.spring.internal.tx.TransactionRules;
 import java.time.Duration;
 import org.springframework.beans.factory.config.BeanDefinition;
-import org.springframework.beans.factory.config.BeanPostProcessor;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.cache.CacheManager;
@@ -38,57 +37,45 @@ final class SingleFlightConfiguration {
     private static final String CACHE_ENABLED = BatonProperties.PREFIX + ".cache.enabled";
 
     @Bean
-    @Lazy(false)
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static FlightMethods batonFlightMethods() {
         return new FlightMethods();
     }
 
-    /** Also reaches a Baton that the application defines itself. */
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static BeanPostProcessor batonFlightHooks(ConfigurableListableBeanFactory beans) {
-        return new BeanPostProcessor() {
-            @Override
-            public Object postProcessBeforeInitialization(Object bean, String beanName) {
-                if (bean instanceof FlightHost host) {
-                    host.useFlightHooks(new TransactionHooks(beans.getBean(TransactionRules.class)));
-                }
-                return bean;
-            }
-        };
+    static FlightHooksInstaller batonFlightHooks() {
+        return new FlightHooksInstaller();
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static MethodAdvisingPostProcessor<SingleFlight> batonFlightPostProcessor(ConfigurableListableBeanFactory beans) {
+    static MethodAdvisingPostProcessor<SingleFlight> batonFlightPostProcessor() {
         return new MethodAdvisingPostProcessor<>(
-                SingleFlight.class, BatonAutoConfiguration.LOCK_ORDER - 1, beans, method -> {
-                    beans.getBean(NameTags.class)
-                            .declare(method.text(method.annotation().name()));
+                SingleFlight.class, LOCK_ORDER - 1, Placement.OUTSIDE_TRANSACTION, method -> {
+                    method.bean(NameTags.class)
+                            .declare(method.name(method.annotation().name()));
                     return FlightAdvice.of(
-                            method, beans.getBean(FlightMethods.class), beans.getBean(TransactionRules.class));
+                            method, method.bean(FlightMethods.class), method.bean(TransactionRules.class));
                 });
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static MethodAdvisingPostProcessor<SingleFlightEvict> batonEvictPostProcessor(
-            ConfigurableListableBeanFactory beans) {
+    static MethodAdvisingPostProcessor<SingleFlightEvict> batonEvictPostProcessor() {
         return new MethodAdvisingPostProcessor<>(
-                        SingleFlightEvict.class,
-                        BatonAutoConfiguration.LOCK_ORDER + 1,
-                        beans,
-                        method -> new EvictAdvice(
-                                method, beans.getBean(FlightMethods.class), beans.getBean(TransactionRules.class)))
-                .insideTransaction();
+                SingleFlightEvict.class,
+                LOCK_ORDER + 1,
+                Placement.INSIDE_TRANSACTION,
+                method ->
+                        new EvictAdvice(method, method.bean(FlightMethods.class), method.bean(TransactionRules.class)));
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     @ConditionalOnBooleanProperty(CACHE_ENABLED)
     static CachedMethods batonCachedMethods() {
-        return new CachedMethods(BatonAutoConfiguration.LOCK_ORDER - 2);
+        return new CachedMethods(LOCK_ORDER - 2);
     }
 
     @Bean

@@ -31,7 +31,8 @@ record BlockingAdvice(LockedMethod method, TransactionRules rules, boolean await
             return lock.<@Nullable Object, Throwable>call(
                     method.maxWait, rules.hooks(method.joins, method.minHold), () -> {
                         entered.set(true);
-                        return finish(invocation, BodyFailure.proceed(invocation));
+                        return rules.<@Nullable Object>apartFromFinishedTransaction(
+                                () -> finish(invocation, BodyFailure.proceed(invocation)));
                     });
         } catch (LockBusyException busy) {
             // A busy lock inside the body is the body's failure, not a reason to skip.

@@ -40,16 +40,13 @@ final class LockedMethod {
         joins = lock.joinTransaction();
         maxWait = method.duration("maxWait", lock.maxWait()).orElse(skipsWhenBusy ? Duration.ZERO : defaultWait);
         minHold = method.duration("minHold", lock.minHold()).orElse(Duration.ZERO);
-        name = method.text(lock.name());
+        name = method.name(lock.name());
         key = new KeyExpression(method, lock.key());
         permits = parsePermits(method.text(lock.permits()).strip());
-        baton = SingletonSupplier.of(() -> method.beans().getBean(Baton.class));
+        baton = SingletonSupplier.of(() -> method.bean(Baton.class));
 
         if (name.isBlank()) {
             throw new IllegalArgumentException("its name is blank");
-        }
-        if (name.startsWith("#") || name.contains("#{")) {
-            throw new IllegalArgumentException("its name is plain text; put the expression " + name + " in key");
         }
         if (joins && style.isNonBlocking()) {
             throw new IllegalArgumentException("its body runs on another thread, so it cannot join a transaction");

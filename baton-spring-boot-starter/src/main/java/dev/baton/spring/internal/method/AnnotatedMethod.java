@@ -4,6 +4,7 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -34,9 +35,22 @@ public record AnnotatedMethod<A extends Annotation>(
                 || AnnotatedElementUtils.findMergedAnnotation(beanClass, other) != null;
     }
 
+    public <T> T bean(Class<T> type) {
+        return beans.getBean(type);
+    }
+
     /** Returns an attribute with its placeholders resolved. */
     public String text(String value) {
-        return beans.getBean(Environment.class).resolveRequiredPlaceholders(value);
+        return bean(Environment.class).resolveRequiredPlaceholders(value);
+    }
+
+    /** Returns a {@code name} attribute, which is easily mistaken for an expression. */
+    public String name(String value) {
+        String name = text(value);
+        if (name.startsWith("#") || name.contains("#{")) {
+            throw new IllegalArgumentException("its name is plain text; put the expression " + name + " in key");
+        }
+        return name;
     }
 
     /** Returns an attribute as a duration, unless it is blank. */
@@ -58,5 +72,22 @@ public record AnnotatedMethod<A extends Annotation>(
             throw new IllegalArgumentException(expected);
         }
         return Optional.of(duration);
+    }
+
+    /** Returns the error for a mistake that shows only once other beans exist. */
+    public IllegalStateException cannotWork(@Nullable String reason, @Nullable Throwable cause) {
+        return cannotWork(annotation.annotationType(), beanClass, method, reason, cause);
+    }
+
+    static IllegalStateException cannotWork(
+            Class<?> annotation,
+            Class<?> beanClass,
+            Method method,
+            @Nullable String reason,
+            @Nullable Throwable cause) {
+        return new IllegalStateException(
+                "@" + annotation.getSimpleName() + " on " + ClassUtils.getQualifiedMethodName(method, beanClass)
+                        + " cannot work: " + reason,
+                cause);
     }
 }

@@ -6,19 +6,19 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.annotation.BeanFactoryAnnotationUtils;
+import org.springframework.beans.factory.config.EmbeddedValueResolver;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.TransactionManager;
 import org.springframework.transaction.annotation.AnnotationTransactionAttributeSource;
 import org.springframework.transaction.annotation.TransactionManagementConfigurer;
 import org.springframework.transaction.interceptor.TransactionAttribute;
-import org.springframework.transaction.interceptor.TransactionAttributeSource;
 import org.springframework.util.StringUtils;
 
 /** Refuses annotated methods whose transactions the commit guard could not stop. */
 final class DeclaredTransactions {
 
-    private final TransactionAttributeSource attributes = new AnnotationTransactionAttributeSource(false);
     private final Queue<Runnable> pending = new ConcurrentLinkedQueue<>();
     private final boolean fenced;
     private volatile boolean started;
@@ -32,9 +32,7 @@ final class DeclaredTransactions {
         pending.add(() -> {
             String problem = problemOf(method, style);
             if (problem != null) {
-                throw new IllegalStateException(
-                        "@" + method.annotation().annotationType().getSimpleName() + " on " + method.label()
-                                + " cannot work: " + problem);
+                throw method.cannotWork(problem, null);
             }
         });
         if (started) {
@@ -51,7 +49,7 @@ final class DeclaredTransactions {
 
     private @Nullable String problemOf(AnnotatedMethod<?> method, ReturnStyle style) {
         ListableBeanFactory beans = method.beans();
-        TransactionAttribute transaction = attributes.getTransactionAttribute(method.method(), method.beanClass());
+        TransactionAttribute transaction = attributeOf(method);
         if (style.isReactive()) {
             // Any part of the pipeline may use such a manager, and its commit cannot be vetoed.
             if (beans.getBeanNamesForType(ReactiveTransactionManager.class).length > 0) {
@@ -74,12 +72,26 @@ final class DeclaredTransactions {
                 : null;
     }
 
+    private static @Nullable TransactionAttribute attributeOf(AnnotatedMethod<?> method) {
+        AnnotationTransactionAttributeSource source = new AnnotationTransactionAttributeSource(false);
+        source.setEmbeddedValueResolver(new EmbeddedValueResolver(method.beans()));
+        return source.getTransactionAttribute(method.method(), method.beanClass());
+    }
+
     /** Chooses as {@code @Transactional} does. Where that finds none, the call fails by itself. */
     private static @Nullable TransactionManager managerOf(TransactionAttribute transaction, AnnotatedMethod<?> method) {
         ListableBeanFactory beans = method.beans();
         String qualifier = transaction.getQualifier();
         if (StringUtils.hasText(qualifier)) {
             return BeanFactoryAnnotationUtils.qualifiedBeanOfType(beans, TransactionManager.class, qualifier);
+        }
+        String onClass = BeanFactoryAnnotationUtils.getQualifierValue(method.beanClass());
+        if (StringUtils.hasText(onClass)) {
+            try {
+                return BeanFactoryAnnotationUtils.qualifiedBeanOfType(beans, TransactionManager.class, onClass);
+            } catch (NoSuchBeanDefinitionException e) {
+                // The class's qualifier is then just its own name.
+            }
         }
         TransactionManagementConfigurer configurer =
                 beans.getBeanProvider(TransactionManagementConfigurer.class).getIfUnique();

@@ -47,9 +47,9 @@ final class FenceTable {
     FenceTable(DataSource dataSource, boolean mayCreate) {
         this.dataSource = dataSource;
         this.jdbc = new JdbcTemplate(dataSource);
-        try (Connection connection = ownConnection()) {
-            dialect = dialectOf(connection.getMetaData().getDatabaseProductName());
-            ensureExists(connection, mayCreate);
+        try (Borrowed own = new Borrowed(dataSource)) {
+            dialect = dialectOf(own.connection.getMetaData().getDatabaseProductName());
+            ensureExists(own.connection, mayCreate);
         } catch (SQLException e) {
             throw new IllegalStateException("The SQL fence cannot reach its database: " + e.getMessage(), e);
         }
@@ -82,8 +82,8 @@ final class FenceTable {
 
     /** Deletes the rows below a token, one by one: a range delete would lock the gaps where new names go. */
     void prune(long belowToken) throws SQLException {
-        try (Connection connection = ownConnection()) {
-            JdbcTemplate own = on(connection);
+        try (Borrowed borrowed = new Borrowed(dataSource)) {
+            JdbcTemplate own = on(borrowed.connection);
             byte[] after = new byte[32];
             List<byte[]> hashes;
             do {
@@ -129,18 +129,6 @@ final class FenceTable {
         }
     }
 
-    /** Returns a connection outside any transaction. */
-    private Connection ownConnection() throws SQLException {
-        Connection connection = dataSource.getConnection();
-        try {
-            connection.setAutoCommit(true);
-            return connection;
-        } catch (SQLException e) {
-            connection.close();
-            throw e;
-        }
-    }
-
     private static JdbcTemplate on(Connection connection) {
         return new JdbcTemplate(new SingleConnectionDataSource(connection, true));
     }
@@ -161,6 +149,31 @@ final class FenceTable {
             return MessageDigest.getInstance("SHA-256").digest(name.getBytes(StandardCharsets.UTF_8));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
+        }
+    }
+
+    /** A connection outside any transaction. It goes back as it came, since not every pool resets it. */
+    private static final class Borrowed implements AutoCloseable {
+
+        final Connection connection;
+        private final boolean autoCommit;
+
+        Borrowed(DataSource dataSource) throws SQLException {
+            connection = dataSource.getConnection();
+            try {
+                autoCommit = connection.getAutoCommit();
+                connection.setAutoCommit(true);
+            } catch (SQLException e) {
+                connection.close();
+                throw e;
+            }
+        }
+
+        @Override
+        public void close() throws SQLException {
+            try (connection) {
+                connection.setAutoCommit(autoCommit);
+            }
         }
     }
 }

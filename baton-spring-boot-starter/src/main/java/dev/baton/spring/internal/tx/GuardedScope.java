@@ -10,12 +10,14 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** The transaction rules around one scoped acquisition. */
 final class GuardedScope implements ScopeHooks {
 
+    private final OpenTransactions transactions;
     private final CommitGuard guard;
     private final boolean mayJoin;
     private final Duration minHold;
     private @Nullable Release release;
 
-    GuardedScope(CommitGuard guard, boolean mayJoin, Duration minHold) {
+    GuardedScope(OpenTransactions transactions, CommitGuard guard, boolean mayJoin, Duration minHold) {
+        this.transactions = transactions;
         this.guard = guard;
         this.mayJoin = mayJoin;
         this.minHold = minHold;
@@ -23,7 +25,7 @@ final class GuardedScope implements ScopeHooks {
 
     @Override
     public void beforeAcquire(String lockName) {
-        if (!guard.isTransactionRunning()) {
+        if (!transactions.isRunning()) {
             return;
         }
         if (!mayJoin) {
@@ -43,21 +45,24 @@ final class GuardedScope implements ScopeHooks {
     @Override
     public void afterAcquire(LockScope scope) {
         release = new Release(minHold);
-        if (guard.isTransactionRunning()) {
-            guard.joined();
+        if (transactions.isRunning()) {
+            OpenTransaction joined = transactions.innermost();
+            if (joined != null) {
+                guard.fence(joined, false);
+            }
         } else if (!TransactionSynchronizationManager.isActualTransactionActive()) {
-            OpenInView.refreshAll();
+            EntityManagers.refreshAll();
         }
     }
 
     @Override
     public void release(LockScope scope) {
         Release ending = release == null ? new Release(minHold) : release;
-        if (!guard.isTransactionRunning() || !TransactionSynchronizationManager.isSynchronizationActive()) {
+        if (!transactions.isRunning() || !TransactionSynchronizationManager.isSynchronizationActive()) {
             ending.close(scope);
             return;
         }
-        boolean watched = guard.isWatching();
+        boolean watched = transactions.innermost() != null;
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void beforeCommit(boolean readOnly) {

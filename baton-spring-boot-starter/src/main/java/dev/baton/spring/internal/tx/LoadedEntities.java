@@ -8,12 +8,14 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.hibernate.Hibernate;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.EntityEntry;
 import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.engine.spi.Status;
 import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.type.ComponentType;
 import org.hibernate.type.Type;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.OptimisticLockingFailureException;
@@ -29,12 +31,26 @@ final class LoadedEntities {
 
     private LoadedEntities() {}
 
-    static boolean supports(EntityManager entities) {
-        return entities.getDelegate() instanceof SessionImplementor;
-    }
-
     static void refresh(EntityManager entities) {
         SessionImplementor session = entities.unwrap(SessionImplementor.class);
+        endSnapshot(session);
+        reload(entities, session);
+        endSnapshot(session); // The transaction to come may have to wait at the fence, and read afresh.
+    }
+
+    /** Without auto-commit, a read outside a transaction begins one, whose snapshot the session keeps. */
+    private static void endSnapshot(SessionImplementor session) {
+        if (!session.isTransactionInProgress()
+                && session.getJdbcCoordinator().getLogicalConnection().isPhysicallyConnected()) {
+            session.doWork(connection -> {
+                if (!connection.getAutoCommit()) {
+                    connection.commit();
+                }
+            });
+        }
+    }
+
+    private static void reload(EntityManager entities, SessionImplementor session) {
         Map.Entry<Object, EntityEntry>[] entries =
                 session.getPersistenceContextInternal().reentrantSafeEntityEntries();
         if (entries.length > MAX_ENTITIES) {
@@ -85,7 +101,7 @@ final class LoadedEntities {
             Type[] types = persister.getPropertyTypes();
             int[] dirty = before == null ? null : persister.findDirty(now, before, entity, session);
             for (int i = 0; before != null && i < now.length; i++) {
-                if (types[i].isCollectionType() && isChanged(before[i], now[i])) {
+                if (hasChangedCollection(types[i], before[i], now[i])) {
                     throw new IllegalStateException(describe(i) + " was changed before the lock was taken and is not"
                             + " saved. Change it inside the locked method, or save it first.");
                 }
@@ -96,8 +112,16 @@ final class LoadedEntities {
         }
 
         @SuppressWarnings("ReferenceEquality") // A replaced collection is a change, and equals would load it.
-        private static boolean isChanged(@Nullable Object before, @Nullable Object now) {
-            return before != now || (now instanceof PersistentCollection<?> collection && collection.isDirty());
+        private static boolean hasChangedCollection(Type type, @Nullable Object before, @Nullable Object now) {
+            if (type instanceof ComponentType embedded) {
+                Type[] types = embedded.getSubtypes();
+                Object[] old = embedded.getPropertyValues(before);
+                Object[] current = embedded.getPropertyValues(now);
+                return IntStream.range(0, types.length)
+                        .anyMatch(i -> hasChangedCollection(types[i], old[i], current[i]));
+            }
+            return type.isCollectionType()
+                    && (before != now || (now instanceof PersistentCollection<?> collection && collection.isDirty()));
         }
 
         /** Asks first, since a refresh that finds no row marks the transaction for rollback. */

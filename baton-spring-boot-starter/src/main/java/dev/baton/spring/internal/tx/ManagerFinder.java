@@ -1,14 +1,12 @@
 package dev.baton.spring.internal.tx;
 
+import dev.baton.spring.internal.method.FactoryAwarePostProcessor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionManager;
@@ -20,14 +18,10 @@ import org.springframework.util.ReflectionUtils;
  * Puts every transaction manager in reach under guard. Spring Boot gives listeners only to the managers that it makes,
  * so this also finds those made with {@code new}: as beans, in templates, and in beans' fields.
  */
-public final class ManagerFinder implements BeanPostProcessor, SmartInitializingSingleton {
+public final class ManagerFinder extends FactoryAwarePostProcessor implements SmartInitializingSingleton {
 
-    private final Supplier<TransactionRules> rules;
-    private final ListableBeanFactory beans;
-
-    public ManagerFinder(Supplier<TransactionRules> rules, ListableBeanFactory beans) {
-        this.rules = rules;
-        this.beans = beans;
+    public ManagerFinder() {
+        super(LOWEST_PRECEDENCE); // Being ordered at all, it sees every bean that gets Baton's advice.
     }
 
     @Override
@@ -49,11 +43,11 @@ public final class ManagerFinder implements BeanPostProcessor, SmartInitializing
     @Override
     public void afterSingletonsInstantiated() {
         List<Object> managers = new ArrayList<>();
-        for (TransactionManager manager : beans.getBeanProvider(PlatformTransactionManager.class)) {
+        for (TransactionManager manager : beans().getBeanProvider(PlatformTransactionManager.class)) {
             guard(manager);
             managers.add(Managers.unwrap(manager));
         }
-        rules.get().start(managers);
+        beans().getBean(TransactionRules.class).start(managers);
     }
 
     private void guard(@Nullable Object candidate) {
@@ -62,7 +56,7 @@ public final class ManagerFinder implements BeanPostProcessor, SmartInitializing
             guard(template.getTransactionManager());
         } else if (target instanceof ConfigurableTransactionManager manager
                 && target instanceof PlatformTransactionManager) {
-            rules.get().guard(manager);
+            beans().getBean(TransactionRules.class).guard(manager);
         }
     }
 

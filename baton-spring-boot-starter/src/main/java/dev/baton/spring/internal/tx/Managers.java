@@ -40,10 +40,10 @@ final class Managers {
         return manager instanceof ResourceTransactionManager resources ? resources.getResourceFactory() : null;
     }
 
-    /** Tells whether the manager's resource may keep writes back until the commit, as JPA does. */
-    static boolean defersWrites(TransactionManager manager) {
+    /** Tells whether the manager's resource may keep writes back and make them at the commit, as JPA does. */
+    static boolean flushesAtCommit(TransactionManager manager) {
         Object factory = resourceFactory(manager);
-        return factory != null && !(factory instanceof DataSource);
+        return factory != null && !(factory instanceof DataSource) && !EntityManagers.flushesOnlyOnRequest(factory);
     }
 
     static void rollBackWithoutResuming(TransactionManager manager, DefaultTransactionStatus status) {

@@ -5,10 +5,12 @@ import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionManager;
 
 /** A physical transaction of a guarded manager, from its begin to its last callback. */
 final class OpenTransaction {
 
+    final TransactionManager manager;
     final TransactionExecution execution;
     final @Nullable DataSource dataSource;
 
@@ -24,7 +26,12 @@ final class OpenTransaction {
     /** It writes, and its leases were verified for the commit. */
     boolean verified;
 
-    OpenTransaction(TransactionExecution execution, @Nullable DataSource dataSource, @Nullable OpenTransaction outer) {
+    OpenTransaction(
+            TransactionManager manager,
+            TransactionExecution execution,
+            @Nullable DataSource dataSource,
+            @Nullable OpenTransaction outer) {
+        this.manager = manager;
         this.execution = execution;
         this.dataSource = dataSource;
         this.outer = outer;

@@ -20,13 +20,13 @@ public final class Release {
 
     /** Starts on the body's thread, when the lock has been acquired. */
     public Release(Duration minHold) {
-        this.commitsAtStart = CommitGuard.commitsOnThisThread();
+        this.commitsAtStart = OpenTransactions.endingsOnThisThread().guardedCommits;
         this.earliestNanos = System.nanoTime() + minHold.toNanos();
     }
 
     /** Notes, on the body's thread, whether it has committed. */
     public void bodyEnded() {
-        committed = CommitGuard.commitsOnThisThread() != commitsAtStart;
+        committed = OpenTransactions.endingsOnThisThread().guardedCommits != commitsAtStart;
     }
 
     /** Releases without blocking. */

@@ -8,16 +8,22 @@ import dev.baton.spring.TransactionGuard;
 import dev.baton.spring.internal.method.AnnotatedMethod;
 import dev.baton.spring.internal.method.ReturnStyle;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.DefaultTransactionDefinition;
 
 /** The entry to this package: everything that an annotation or the programmatic API needs of transactions. */
 public final class TransactionRules implements TransactionGuard, AutoCloseable {
 
     private final boolean alwaysJoins;
     private final @Nullable SqlFence fence;
+    private final OpenTransactions transactions = new OpenTransactions();
     private final CommitGuard guard;
     private final DeclaredTransactions declared;
 
@@ -29,8 +35,16 @@ public final class TransactionRules implements TransactionGuard, AutoCloseable {
     }
 
     @Override
-    public <M extends ConfigurableTransactionManager> M guard(M manager) {
-        guard.watch((ConfigurableTransactionManager) Managers.unwrap(manager));
+    public synchronized <M extends ConfigurableTransactionManager> M guard(M manager) {
+        ConfigurableTransactionManager target = (ConfigurableTransactionManager) Managers.unwrap(manager);
+        List<TransactionExecutionListener> listeners = new ArrayList<>(target.getTransactionExecutionListeners());
+        if (listeners.stream()
+                .noneMatch(each ->
+                        each instanceof ManagerListener own && own.guard().equals(guard))) {
+            listeners.add(new ManagerListener(target, Managers.dataSource(target), transactions, guard));
+            target.setTransactionExecutionListeners(
+                    listeners); // Adding to the list in use would race with its readers.
+        }
         return manager;
     }
 
@@ -47,17 +61,37 @@ public final class TransactionRules implements TransactionGuard, AutoCloseable {
 
     /** Returns the hooks for one scoped acquisition. */
     public ScopeHooks hooks(boolean joins, Duration minHold) {
-        return new GuardedScope(guard, joins || alwaysJoins, minHold);
+        return new GuardedScope(transactions, guard, joins || alwaysJoins, minHold);
     }
 
     /** Tells whether this thread is in a transaction that has yet to commit or roll back. */
     public boolean isTransactionRunning() {
-        return guard.isTransactionRunning();
+        return transactions.isRunning();
     }
 
     /** Counts the transactions that {@code setRollbackOnly} rolled back, of which no exception tells. */
     public static long silentRollbacksOnThisThread() {
-        return CommitGuard.silentRollbacksOnThisThread();
+        return OpenTransactions.endingsOnThisThread().silentRollbacks;
+    }
+
+    /**
+     * Runs a locked body, with the transaction set aside if this is one of its completion callbacks. Spring would let
+     * the body take part in it, and JDBC would commit those writes unverified, after the lock's release.
+     */
+    public <T extends @Nullable Object> T apartFromFinishedTransaction(NamedLock.Body<T, Throwable> body)
+            throws Throwable {
+        OpenTransaction finished = transactions.innermost();
+        if (finished == null || transactions.isRunning()) {
+            return body.run();
+        }
+        PlatformTransactionManager manager = (PlatformTransactionManager) finished.manager;
+        TransactionStatus suspension = manager.getTransaction(
+                new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_NOT_SUPPORTED));
+        try {
+            return body.run();
+        } finally {
+            manager.commit(suspension); // Only resumes.
+        }
     }
 
     /** Applies the rule against a new lock in a running transaction to a call that has no hooks. */
@@ -75,12 +109,7 @@ public final class TransactionRules implements TransactionGuard, AutoCloseable {
     /** Runs the checks that need the application's beans and its migrated databases. */
     void start(List<Object> managers) {
         declared.checkAll();
-        for (Object manager : managers) {
-            DataSource dataSource = Managers.dataSource(manager);
-            if (fence != null && dataSource != null) {
-                fence.prepare(dataSource);
-            }
-        }
+        managers.forEach(manager -> guard.prepare(Managers.dataSource(manager)));
     }
 
     @Override
