@@ -1,5 +1,9 @@
 -- Redis's clock as the script starts. Every deadline in Redis is in these milliseconds.
--- Lua's own number-to-text rounds to 14 digits, so tokens go through `digits`.
+-- Tokens start from its microseconds. Lua's own number-to-text rounds to 14 digits, so they go
+-- through `digits`.
+
+-- An exclusive grant owns this many tokens above its own, for passes inside its process.
+local PASS_ROOM = 16
 
 local function readMicros()
   local time = redis.call('TIME')

@@ -8,8 +8,6 @@ local token = tonumber(ARGV[1])
 local lock = load(KEYS[1], redis.call('MGET', KEYS[1])[1], NONE)
 for id, entry in pairs(allEntries(lock)) do
   if entry and token > 0 and entry.token == token and entry.deadline > now then
-    -- The plain form does not record the tokens that its holder may pass on.
-    if lock.wasPlain then lock.lastToken = lock.lastToken + PASS_ROOM end
     entry.revoked = true
     lock.changed[id] = true
     save(lock, true)

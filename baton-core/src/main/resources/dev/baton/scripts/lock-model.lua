@@ -1,9 +1,6 @@
 -- The one state machine for exclusive, shared and counted locks: holders with deadlines, then
 -- waiters in arrival order. It changes a loaded lock in memory only.
 
--- An exclusive grant owns this many tokens above its own, for passes inside its process.
-local PASS_ROOM = 16
-
 local function isIdle(lock)
   return lock.holders + lock.waiters == 0
 end

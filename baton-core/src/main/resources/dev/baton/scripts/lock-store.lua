@@ -35,7 +35,7 @@ local function load(key, plain, id)
     token, since = tonumber(token), tonumber(since)
     -- Not from `now`: before Redis 7.2 a TTL runs on during a script, so a stall would end the hold early.
     local deadline = math.floor(readMicros() / 1000) + ttl
-    local lock = newLock(key, 0, EXCLUSIVE, 1, 0, NONE, NONE, token, deadline, 0, label, since)
+    local lock = newLock(key, 0, EXCLUSIVE, 1, 0, NONE, NONE, token + PASS_ROOM, deadline, 0, label, since)
     lock.wasPlain = true
     lock.entries[id] = false
     lock.entries[holder] = newEntry(EXCLUSIVE, deadline, token, 0, since, label)
@@ -75,6 +75,15 @@ local function allEntries(lock)
   return lock.entries
 end
 
+-- A slot that is leaving its node refuses absent keys, even in the middle of a script. A lock that
+-- was deleted to change its form could not be written again, so this first asks for an absent key.
+local function refuseWhileMigrating(key)
+  local answer = redis.pcall('EXISTS', string.match(key, '^.-}'))
+  if type(answer) == 'table' and string.find(answer.err, 'non local key', 1, true) then
+    error('TRYAGAIN the slot is migrating', 0)
+  end
+end
+
 -- Writes the changes. At maxmemory Redis checks only a script's first write, so a step that must
 -- work on a full server (`urgent`) starts with a delete.
 local function save(lock, urgent)
@@ -84,6 +93,7 @@ local function save(lock, urgent)
     return
   end
   if lock.wasPlain then
+    refuseWhileMigrating(key)
     redis.call('DEL', key)
     urgent = false
   end

@@ -18,11 +18,19 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The Java side of {@code lock-batch.lua}: writes its arguments and reads its reply. */
 final class LockProtocol implements Batcher.Protocol<Operation> {
 
-    /** How many tokens above its own an exclusive grant owns; {@code PASS_ROOM} in {@code lock-model.lua}. */
+    /** How many tokens above its own an exclusive grant owns; {@code PASS_ROOM} in {@code clock.lua}. */
     static final int PASS_ROOM = 16;
 
-    private static final Script SCRIPT =
-            new Script("clock.lua", "push.lua", "lock-store.lua", "lock-model.lua", "lock-batch.lua");
+    static final List<String> SCRIPT_FILES = List.of(
+            "clock.lua",
+            "lock-batch.lua",
+            "lock-plain.lua",
+            "push.lua",
+            "lock-store.lua",
+            "lock-model.lua",
+            "lock-steps.lua");
+
+    private static final Script SCRIPT = new Script(SCRIPT_FILES.toArray(String[]::new));
     private static final long GONE = 0;
 
     private final Timing timing;
@@ -118,7 +126,7 @@ final class LockProtocol implements Batcher.Protocol<Operation> {
                 ticket.onBusy(new Rivals(
                         new String((byte[]) refusal.get(0), UTF_8), since, ((Long) refusal.get(2)).intValue()));
             }
-        } else if (kind == Operation.Kind.RELEASE || kind == Operation.Kind.LINGER) {
+        } else if (kind.leaves()) {
             ticket.onReleased();
         } else if ((Long) value == GONE) {
             ticket.onGone();

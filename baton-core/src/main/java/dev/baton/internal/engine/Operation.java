@@ -22,6 +22,11 @@ record Operation(Ticket ticket, Kind kind, List<String> details) {
             return word.getBytes(US_ASCII);
         }
 
+        /** Tells whether the step is a ticket's last. */
+        boolean leaves() {
+            return this == RELEASE || this == LINGER;
+        }
+
         /** Tells whether the step may draw a token, and so needs its lane's counter. */
         boolean mayGrant() {
             return this != RENEW && this != LINGER;

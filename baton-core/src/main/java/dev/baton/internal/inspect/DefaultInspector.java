@@ -17,8 +17,7 @@ import java.util.Optional;
 public final class DefaultInspector implements LockInspector {
 
     private static final System.Logger LOG = System.getLogger("dev.baton.Lease");
-    private static final Script REVOKE =
-            new Script("clock.lua", "lock-store.lua", "lock-model.lua", "inspect-revoke.lua");
+    private static final Script REVOKE = new Script("clock.lua", "lock-store.lua", "inspect-revoke.lua");
 
     private final Replies replies;
     private final LockReader reader;

@@ -9,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Runs the real lock script on a real Redis, behind {@code fake-clock.lua}. */
 final class ScriptDriver {
@@ -29,7 +28,7 @@ final class ScriptDriver {
 
     ScriptDriver(RedisServer redis) {
         this.redis = redis;
-        String script = Stream.of("clock.lua", "push.lua", "lock-store.lua", "lock-model.lua", "lock-batch.lua")
+        String script = LockProtocol.SCRIPT_FILES.stream()
                 .map(file -> read("/dev/baton/scripts/" + file))
                 .collect(Collectors.joining());
         sha = redis.command("SCRIPT", "LOAD", read("fake-clock.lua") + "return report(function()\n" + script + "end)");

@@ -25,7 +25,7 @@ enum Defect {
     /** The rows that should be fenced are not. This one is a setting. */
     FENCE_OFF;
 
-    private static final String SCRIPT = "dev/baton/scripts/lock-batch.lua";
+    private static final String SCRIPT = "dev/baton/scripts/lock-steps.lua";
     private static final String TIMING = "dev/baton/internal/engine/Timing.class";
 
     void plant(Path classes) throws IOException {
