@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends the operations that pile up during one round trip together in the next. Nothing waits for a batch to fill, and
+ * Sends together the operations that pile up while others are in flight; {@link Window} says when. No timer waits for a batch to fill, and
  * each node has a queue of its own, so a dead one delays only its lanes.
  *
  * @param <O> an operation
@@ -20,8 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Batcher<O> {
 
     private static final int MAX_BATCH = 256;
+    private static final int MOST_IN_FLIGHT = 32;
 
-    /** Turns operations into a request and back. Its methods run on the I/O thread and must not throw. */
+    /** A {@code WAIT} holds up the whole connection, so more would only queue, for seconds if a replica is silent. */
+    private static final int MOST_IN_FLIGHT_WITH_ACKS = 2;
+
+    /** Turns operations into a request and back. Its methods run on Lettuce's threads, and must neither block nor throw. */
     public interface Protocol<O> {
         int lane(O operation);
 
@@ -66,24 +70,18 @@ public final class Batcher<O> {
     }
 
     private Request requestFor(List<O> batch) {
-        return requestFor(batch, () -> {});
-    }
-
-    private Request requestFor(List<O> batch, Runnable afterwards) {
         long sentAt = System.nanoTime();
         Request request = protocol.encode(batch, sentAt);
-        var unused = request.reply.whenComplete((reply, failure) -> {
-            try {
-                if (failure == null) {
-                    protocol.complete(batch, sentAt, reply);
-                } else {
-                    splitOrFail(batch, failure);
-                }
-            } finally {
-                afterwards.run();
-            }
-        });
+        var unused = request.reply.whenComplete((reply, failure) -> deliver(batch, sentAt, reply, failure));
         return request;
+    }
+
+    private void deliver(List<O> batch, long sentAt, Request.Reply reply, @Nullable Throwable failure) {
+        if (failure == null) {
+            protocol.complete(batch, sentAt, reply);
+        } else {
+            splitOrFail(batch, failure);
+        }
     }
 
     private void splitOrFail(List<O> batch, Throwable failure) {
@@ -102,11 +100,15 @@ public final class Batcher<O> {
         }
     }
 
+    /** The operations that wait for one node. */
     private final class Pipe {
         final Node node;
         private final Queue<O> pending = new ConcurrentLinkedQueue<>();
-        private final AtomicBoolean busy = new AtomicBoolean();
+        private final AtomicInteger pendingCount = new AtomicInteger();
+        private final Window window = new Window();
+        private final AtomicBoolean flushing = new AtomicBoolean();
         private final Runnable flush = this::flush;
+        private volatile int mostInFlight = MOST_IN_FLIGHT;
 
         Pipe(Node node) {
             this.node = node;
@@ -114,41 +116,61 @@ public final class Batcher<O> {
 
         void add(O operation) {
             pending.add(operation);
+            pendingCount.incrementAndGet();
             wake();
         }
 
         private void wake() {
-            if (!busy.get() && !pending.isEmpty() && busy.compareAndSet(false, true)) {
+            int waiting = pendingCount.get();
+            if (waiting > 0
+                    && !flushing.get()
+                    && window.admits(waiting, mostInFlight)
+                    && flushing.compareAndSet(false, true)) {
                 link.dialer.onIoThread(flush);
             }
         }
 
-        private void idle() {
-            busy.set(false);
+        private void flush() {
+            int size = Math.min(pendingCount.get(), MAX_BATCH);
+            List<O> taken = new ArrayList<>(size);
+            while (taken.size() < size) {
+                taken.add(pending.remove());
+            }
+            pendingCount.addAndGet(-size);
+            if (size > 0) {
+                send(taken);
+            }
+            flushing.set(false);
             wake();
         }
 
-        private void flush() {
-            List<O> taken = new ArrayList<>();
-            for (O next; taken.size() < MAX_BATCH && (next = pending.poll()) != null; ) {
-                taken.add(next);
-            }
-            if (taken.isEmpty()) {
-                idle();
-                return;
-            }
+        private void send(List<O> taken) {
             List<List<O>> batches = link.mixesLanes ? List.of(taken) : byLane(taken);
             AtomicInteger unanswered = new AtomicInteger(batches.size());
             List<Request> requests = new ArrayList<>(batches.size());
+            long sentAt = System.nanoTime();
+            window.sent(taken.size());
             for (List<O> batch : batches) {
-                requests.add(requestFor(batch, () -> {
-                    if (unanswered.decrementAndGet() == 0) {
-                        idle();
+                Request request = protocol.encode(batch, sentAt);
+                requests.add(request);
+                var unused = request.reply.whenComplete((reply, failure) -> {
+                    long roundTrip = System.nanoTime() - sentAt;
+                    try {
+                        deliver(batch, sentAt, reply, failure);
+                    } finally {
+                        if (unanswered.decrementAndGet() == 0) {
+                            if (failure == null) {
+                                window.measured(roundTrip);
+                            }
+                            window.ended(taken.size());
+                            wake();
+                        }
                     }
-                }));
+                });
             }
             Router.Route route = link.router.route(requests.get(0).lane);
             if (route != null && route.node() == node) {
+                mostInFlight = link.sender.acksFor(route) > 0 ? MOST_IN_FLIGHT_WITH_ACKS : MOST_IN_FLIGHT;
                 link.sender.send(route, requests);
             } else {
                 requests.forEach(link.sender::send);

@@ -32,6 +32,14 @@ final class Dialer implements AutoCloseable {
     private static final Duration LEAST_SILENCE = Duration.ofMillis(500);
     private static final Duration LEAST_HANDSHAKE = Duration.ofSeconds(3);
 
+    /** Keeps a NAT from dropping an idle connection. Lettuce 6 sends no probes by default. */
+    private static final SocketOptions.KeepAliveOptions KEEP_ALIVE = SocketOptions.KeepAliveOptions.builder()
+            .enable()
+            .idle(Duration.ofSeconds(15))
+            .interval(Duration.ofSeconds(5))
+            .count(3)
+            .build();
+
     /** How long a connection may stay silent before it is replaced. */
     final Duration silenceLimit;
 
@@ -62,8 +70,11 @@ final class Dialer implements AutoCloseable {
                 .autoReconnect(false)
                 .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
                 .timeoutOptions(TimeoutOptions.enabled(settings.commandTimeout()))
-                .socketOptions(
-                        SocketOptions.builder().connectTimeout(handshakeTimeout).build())
+                .socketOptions(SocketOptions.builder()
+                        .connectTimeout(handshakeTimeout)
+                        .keepAlive(KEEP_ALIVE)
+                        .build())
+                .reauthenticateBehavior(ClientOptions.ReauthenticateBehavior.ON_NEW_CREDENTIALS)
                 .sslOptions(settings.ssl())
                 .build());
     }

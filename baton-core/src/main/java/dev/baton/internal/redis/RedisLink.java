@@ -66,7 +66,7 @@ public final class RedisLink implements AutoCloseable {
         try {
             link.router.refresh().thenCompose(routed -> link.connectAll()).join();
         } catch (CompletionException e) {
-            String problem = "Cannot connect to Redis at " + address.seeds() + ": " + RedisErrors.describe(e);
+            String problem = "Cannot connect to Redis at " + address + ": " + RedisErrors.describe(e);
             if (settings.failFast()) {
                 link.close();
                 throw new LockUnavailableException(problem, e.getCause());

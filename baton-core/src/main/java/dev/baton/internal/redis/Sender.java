@@ -28,7 +28,6 @@ final class Sender {
     private static final CompletableFuture<Boolean> NOT_NEEDED = CompletableFuture.completedFuture(true);
 
     private final Router router;
-    private final RedisURI template;
     private final boolean cluster;
     private final @Nullable Integer configuredAcks;
     private final long ackTimeoutMillis;
@@ -36,7 +35,6 @@ final class Sender {
 
     Sender(Router router, RedisAddress address, @Nullable Integer configuredAcks, long ackTimeoutMillis) {
         this.router = router;
-        this.template = address.seeds().get(0);
         this.cluster = address.cluster();
         this.configuredAcks = configuredAcks;
         this.ackTimeoutMillis = ackTimeoutMillis;
@@ -143,7 +141,10 @@ final class Sender {
                             "the address is a node of a Redis Cluster; give it as cluster(..) or spring.data.redis.cluster.nodes"));
         } else if (RedisErrors.hasCode(failure, "ASK ") && !request.redirected) {
             request.redirected = true;
-            transmit(new Router.Route(router.node(redirection(failure)), route.hasReplicas()), List.of(request), true);
+            transmit(
+                    new Router.Route(router.node(redirection(route.node().uri, failure)), route.hasReplicas()),
+                    List.of(request),
+                    true);
         } else if (RedisErrors.hasCode(failure, "MOVED ") && !request.redirected) {
             request.redirected = true;
             sendAfterRefresh(request);
@@ -175,12 +176,14 @@ final class Sender {
         return !RedisErrors.isReply(failure) && !(failure.getCause() instanceof RedisCommandTimeoutException);
     }
 
-    /** Reads {@code ASK <slot> <host>:<port>}. */
-    private RedisURI redirection(Throwable failure) {
+    /** Reads {@code ASK <slot> <host>:<port>}. A node that knows no name for the host leaves it out, or puts "?". */
+    private static RedisURI redirection(RedisURI asked, Throwable failure) {
         String message = RedisErrors.describe(failure);
         int colon = message.lastIndexOf(':');
         String host = message.substring(message.lastIndexOf(' ') + 1, colon);
         return Dialer.at(
-                template, host.isEmpty() ? template.getHost() : host, Integer.parseInt(message.substring(colon + 1)));
+                asked,
+                host.isEmpty() || host.equals("?") ? asked.getHost() : host,
+                Integer.parseInt(message.substring(colon + 1)));
     }
 }
