@@ -137,7 +137,7 @@ public final class BatonBuilder {
 
     /**
      * Sets where futures complete. It must not run tasks on the submitting thread, which may be an I/O thread. The
-     * default is Baton's own pool of up to 32 threads.
+     * default is Baton's own pool of 32 threads, which grows to at most 1,024 while all of them are blocked.
      */
     public BatonBuilder executor(Executor executor) {
         this.executor = executor;

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.baton.spi.ScopedLock;
+import dev.baton.test.FaultProxy;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -186,6 +188,40 @@ class NamedLockTest extends LockFixture {
 
         await().until(thread::isDone); // Blocking on the future could run its stage on this thread.
         assertThat(get(thread)).startsWith("baton-callback");
+    }
+
+    @Test
+    void moreDependentStagesThanThreadsMayWaitForOtherFutures() {
+        Lease writer = lock.acquire(PATIENCE);
+        CompletableFuture<?>[] readers = new CompletableFuture<?>[50];
+        Arrays.setAll(
+                readers,
+                i -> baton.readLock(NAME)
+                        .acquireAsync(LONG_LEASE)
+                        .thenAccept(lease -> lease.closeAsync().join()));
+        await().until(() -> places(NAME) == readers.length + 1);
+
+        writer.close();
+
+        await().until(CompletableFuture.allOf(readers)::isDone);
+        assertThat(readers).noneMatch(CompletableFuture::isCompletedExceptionally);
+    }
+
+    @Test
+    void aRequestDoesNotWaitForTheReplyToAnothersName() {
+        FaultProxy network = proxy();
+        Baton distant = connect(network, LONG_LEASE);
+        tokenOfOneHold(distant.lock(NAME));
+        network.holdReplies();
+
+        CompletableFuture<Lease> first = enqueue(distant.lock(NAME));
+        CompletableFuture<Lease> second = distant.lock("other").acquireAsync(LONG_LEASE);
+
+        await().atMost(PATIENCE.dividedBy(2)).until(() -> places("other") == 1);
+        assertThat(first).isNotDone();
+        network.heal();
+        get(first).close();
+        get(second).close();
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.baton.spi;
 import dev.baton.Lease;
 import dev.baton.NamedLock;
 import java.time.Duration;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A framework's view of a lock. Every {@link NamedLock} that Baton returns is one. */
@@ -20,4 +21,7 @@ public interface ScopedLock extends NamedLock {
      * scope leaves the lease open.
      */
     LockScope bind(Lease lease);
+
+    /** Returns the executor on which the futures of {@link #acquireAsync} complete. */
+    Executor executor();
 }

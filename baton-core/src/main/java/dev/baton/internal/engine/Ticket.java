@@ -6,7 +6,6 @@ import dev.baton.LockLostException;
 import dev.baton.internal.LockNames;
 import dev.baton.internal.engine.Operation.Kind;
 import dev.baton.internal.redis.RedisErrors;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -45,8 +44,7 @@ final class Ticket {
     private State state = State.WAITING;
     private boolean inFlight;
 
-    /** Another operation is to follow the one in flight at once. */
-    private boolean wanted;
+    private boolean sendAgainOnReply;
 
     private long lastSentAt;
     private @Nullable Throwable lastFailure;
@@ -62,10 +60,7 @@ final class Ticket {
     private long lingerUntil;
     private boolean lingers;
 
-    /** Wait for a renewal; the first {@code confirmationsSent} of them were here before the one in flight left. */
-    private List<CompletableFuture<Void>> confirmations = List.of();
-
-    private int confirmationsSent;
+    private final Confirmations confirmations = new Confirmations();
     private @Nullable CompletableFuture<Void> released;
 
     Ticket(LocalQueue queue, long serial, byte[] id) {
@@ -108,9 +103,6 @@ final class Ticket {
 
     void confirm(CompletableFuture<Void> confirmed, boolean downgrade) {
         downgraded |= downgrade;
-        if (confirmations.isEmpty()) {
-            confirmations = new ArrayList<>(2);
-        }
         confirmations.add(confirmed);
         contactSoon();
     }
@@ -146,7 +138,7 @@ final class Ticket {
         inFlight = true;
         lastSentAt = System.nanoTime();
         nextContactAt = lastSentAt + timing.tick;
-        confirmationsSent = confirmations.size();
+        confirmations.coverAll();
         Operation operation = nextOperation();
         queue.later(() -> queue.engine.batcher.submit(operation));
     }
@@ -171,12 +163,12 @@ final class Ticket {
     /** Ends the operation in flight with the given reaction, and sends the next if it is due. */
     void answered(Runnable reaction) {
         queue.locked(() -> {
-            boolean wantedMeanwhile = wanted;
+            boolean sendAgain = sendAgainOnReply;
             inFlight = false;
-            wanted = false;
+            sendAgainOnReply = false;
             lastFailure = null;
             reaction.run();
-            if (wantedMeanwhile) {
+            if (sendAgain) {
                 contact();
             }
         });
@@ -198,10 +190,13 @@ final class Ticket {
     void onGranted(long token, long sentAt) {
         if (state == State.WAITING) {
             accept(token, timing.deadline(sentAt, timing.lease), sentAt + timing.renewal);
-        } else if (state == State.HELD && token == grantToken) {
-            onRenewed(sentAt);
-        } else {
-            onGone();
+        } else if (state == State.HELD) {
+            // A push overtook this reply. Another token means that the pushed grant ended and a new one was made.
+            if (token == grantToken) {
+                onRenewed(sentAt);
+            } else {
+                onGone();
+            }
         }
     }
 
@@ -210,7 +205,9 @@ final class Ticket {
         if (state == State.HELD) {
             deadline = timing.deadline(sentAt, timing.lease);
             nextContactAt = sentAt + timing.renewal;
-            takeConfirmations(confirmationsSent, confirmed -> confirmed.complete(null));
+            for (CompletableFuture<Void> confirmed : confirmations.takeCovered()) {
+                queue.later(() -> confirmed.complete(null));
+            }
         }
     }
 
@@ -255,22 +252,31 @@ final class Ticket {
     /** What may pass is tried again at the next tick; a holder keeps trying until its deadline in any case. */
     void onFailure(Kind kind, Throwable failure) {
         lastFailure = failure;
-        if (state == State.HELD) {
-            queue.later(() -> queue.engine.renewalFailed.accept(queue.name));
-        }
         boolean mayPass = RedisErrors.mayPass(failure);
-        if (state == State.WAITING && (!mayPass || queue.singleAttempt)) {
-            close(0, null);
-            queue.refuseAll(() -> queue.unavailable(failure));
-        } else if (state == State.HELD && RedisErrors.describe(failure).contains("WRONGTYPE")) {
-            lose("its key was overwritten");
-        } else if (state == State.HELD && !mayPass) {
-            failConfirmations(() -> queue.unavailable(failure));
-        } else if (kind == Kind.RELEASE || kind == Kind.LINGER) {
-            settleRelease(done -> done.completeExceptionally(queue.unavailable(failure)));
-            if (!mayPass) {
-                finish();
+        switch (state) {
+            case WAITING -> {
+                if (!mayPass || queue.singleAttempt) {
+                    close(0, null);
+                    queue.refuseAll(() -> queue.unavailable(failure));
+                }
             }
+            case HELD -> {
+                queue.later(() -> queue.engine.renewalFailed.accept(queue.name));
+                if (RedisErrors.describe(failure).contains("WRONGTYPE")) {
+                    lose("its key was overwritten");
+                } else if (!mayPass) {
+                    failConfirmations(() -> queue.unavailable(failure));
+                }
+            }
+            case CLOSING -> {
+                if (kind.leaves()) { // Otherwise it was sent before the close, and the release follows.
+                    settleRelease(done -> done.completeExceptionally(queue.unavailable(failure)));
+                    if (!mayPass) {
+                        finish();
+                    }
+                }
+            }
+            case LOST, DONE -> {}
         }
     }
 
@@ -315,7 +321,7 @@ final class Ticket {
     }
 
     private void contactSoon() {
-        wanted = inFlight;
+        sendAgainOnReply = inFlight;
         contact();
     }
 
@@ -332,15 +338,8 @@ final class Ticket {
     }
 
     private void failConfirmations(Supplier<RuntimeException> failure) {
-        takeConfirmations(confirmations.size(), confirmed -> confirmed.completeExceptionally(failure.get()));
-    }
-
-    private void takeConfirmations(int count, Consumer<CompletableFuture<Void>> settle) {
-        confirmationsSent = 0;
-        if (count > 0) {
-            List<CompletableFuture<Void>> taken = confirmations.subList(0, count);
-            confirmations = new ArrayList<>(confirmations.subList(count, confirmations.size()));
-            queue.later(() -> taken.forEach(settle));
+        for (CompletableFuture<Void> confirmed : confirmations.takeAll()) {
+            queue.later(() -> confirmed.completeExceptionally(failure.get()));
         }
     }
 

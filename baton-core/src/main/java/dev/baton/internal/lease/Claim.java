@@ -53,7 +53,13 @@ final class Claim {
             runtime.openClaims.remove(this);
             return CompletableFuture.failedFuture(shuttingDown());
         }
-        Attempt started = runtime.engine.attempt(request, this::lose);
+        Attempt started;
+        try {
+            started = runtime.engine.attempt(request, this::lose);
+        } catch (RuntimeException e) {
+            runtime.openClaims.remove(this);
+            return CompletableFuture.failedFuture(e);
+        }
         attempt = started;
         if (runtime.isClosed()) {
             started.giveUp();

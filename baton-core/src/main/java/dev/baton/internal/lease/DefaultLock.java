@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
@@ -88,6 +89,11 @@ public final class DefaultLock implements ScopedLock {
     @Override
     public LockScope bind(Lease lease) {
         return ThreadScopes.add(new Scope(this, (DefaultLease) lease, ScopeHooks.NONE, false));
+    }
+
+    @Override
+    public Executor executor() {
+        return runtime.threads::callback;
     }
 
     @Override

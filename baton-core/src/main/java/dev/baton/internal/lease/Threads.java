@@ -24,7 +24,9 @@ public final class Threads implements AutoCloseable {
     private final Executor callbacks;
 
     public Threads(@Nullable Executor callbacks) {
-        this.callbacks = callbacks != null ? callbacks : pool("baton-callback", 32);
+        this.callbacks = callbacks != null
+                ? callbacks
+                : CallbackPool.growingWhenStalled(pool("baton-callback", CallbackPool.USUAL_THREADS), timer);
         timer.setRemoveOnCancelPolicy(true);
     }
 
@@ -56,7 +58,7 @@ public final class Threads implements AutoCloseable {
         timer.shutdownNow();
     }
 
-    private static Executor pool(String name, int size) {
+    private static ThreadPoolExecutor pool(String name, int size) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(
                 size, size, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new DefaultThreadFactory(name, true));
         pool.allowCoreThreadTimeOut(true);
