@@ -6,6 +6,8 @@
       <pattern>%level %logger{24}: %message%n</pattern>
     </encoder>
   </appender>
+  <!-- A contender's clients outlive its web server by a moment, which is no leak. -->
+  <logger name="org.apache.catalina.loader" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -5,16 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.baton.bench.deployments.DeploymentSuites;
 import dev.baton.bench.flight.FlightSuite;
 import dev.baton.bench.locks.HeldSuite;
+import dev.baton.bench.locks.LockMatrix;
 import dev.baton.bench.locks.LockSuites;
 import dev.baton.bench.ops.OpsSuite;
 import dev.baton.bench.spring.SpringSuite;
 import dev.baton.test.RedisServer;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,7 +30,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "bench",
         description = "Runs Baton beside its peers. Tables go to standard output, progress to standard error.",
-        footer = "%nExits with 1 if a contender failed or broke exclusion. BENCH_JAVA_OPTS adds JVM options.",
+        footer =
+                "%nExits with 1 if a contender other than a peer failed or broke exclusion. BENCH_JAVA_OPTS adds JVM options.",
         showDefaultValues = true,
         sortOptions = false)
 public final class Bench implements Callable<Integer> {
@@ -37,7 +43,7 @@ public final class Bench implements Callable<Integer> {
             names = {"-w", "--workloads"},
             split = ",",
             paramLabel = "NAME",
-            description = "Only these workloads.")
+            description = "Only these workloads, by name or by a part between slashes.")
     private List<String> workloadNames = new ArrayList<>();
 
     @Option(
@@ -64,6 +70,15 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--warmup", description = "Most seconds of warm-up per contender; it ends when the JIT is quiet.")
     private double warmup = 60;
+
+    @Option(names = "--chart", paramLabel = "SVG", description = "Draw the ratios to the best peers into this file.")
+    private @Nullable Path chart;
+
+    @Option(
+            names = "--from",
+            paramLabel = "MARKDOWN",
+            description = "Run nothing: chart the ratios in this saved output.")
+    private @Nullable Path saved;
 
     @Option(
             names = {"-l", "--list"},
@@ -92,6 +107,7 @@ public final class Bench implements Callable<Integer> {
         return List.of(
                 LockSuites.exclusive(),
                 LockSuites.kinds(),
+                LockMatrix.suite(),
                 LockSuites.separateJvms(),
                 HeldSuite.standard(),
                 OpsSuite.standard(),
@@ -112,7 +128,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         List<Suite> chosen = suites.stream()
                 .filter(suite -> chosen(suiteNames, suite.name()))
                 .toList();
@@ -121,33 +137,58 @@ public final class Bench implements Callable<Integer> {
             chosen.forEach(this::printContents);
             return 0;
         }
+        if (saved != null) {
+            require(chart != null, "--from needs --chart");
+            require(Files.isRegularFile(saved), "There is no file " + saved);
+            drawChart(Ratio.readAll(Files.readString(saved)));
+            return 0;
+        }
         printConditions();
         Runner runner = new Runner(duration(seconds), repeats, duration(warmup), err);
         boolean failed = false;
+        List<Ratio> ratios = new ArrayList<>();
         for (Suite suite : chosen) {
             List<Row> rows = workloads(suite)
                     .flatMap(workload -> runner.run(workload).stream())
                     .toList();
             if (!rows.isEmpty()) {
-                new Report(suite, rows, out).print();
+                Report report = new Report(suite, rows, out);
+                report.print();
+                ratios.addAll(report.ratios());
             }
-            failed |= rows.stream().anyMatch(row -> row.failure != null);
+            failed |= rows.stream().anyMatch(row -> row.failure != null && row.contender.role() != Contender.Role.PEER);
         }
+        drawChart(ratios);
         return failed ? 1 : 0;
+    }
+
+    private void drawChart(List<Ratio> ratios) throws IOException {
+        if (chart != null) {
+            List<Ratio> drawn = ratios.stream()
+                    .filter(ratio -> workloadNames.isEmpty()
+                            || Workload.parts(ratio.workload()).anyMatch(this::isAsked))
+                    .toList();
+            require(!drawn.isEmpty(), "There is no ratio to a peer to chart");
+            Files.writeString(chart, Chart.of(drawn));
+        }
+    }
+
+    private boolean isChosen(Workload workload) {
+        return workloadNames.isEmpty()
+                ? workload.byDefault()
+                : workload.selectors().anyMatch(this::isAsked);
+    }
+
+    private boolean isAsked(String selector) {
+        return chosen(workloadNames, selector);
     }
 
     /** Returns the chosen workloads, each with its chosen contenders. */
     private Stream<Workload> workloads(Suite suite) {
         return suite.workloads().stream()
-                .filter(workload -> chosen(workloadNames, workload.name()))
-                .map(workload -> new Workload(
-                        workload.name(),
-                        workload.description(),
-                        workload.contenders().stream()
-                                .filter(contender -> chosen(contenderNames, contender.name()))
-                                .filter(contender -> !targetsOnly || suite.judges(workload, contender))
-                                .toList(),
-                        workload.timed()))
+                .filter(this::isChosen)
+                .map(workload -> workload.keeping(contender -> chosen(contenderNames, contender.name())
+                        && (!targetsOnly || suite.judges(workload, contender))))
                 .filter(workload -> !workload.contenders().isEmpty());
     }
 
@@ -158,12 +199,18 @@ public final class Bench implements Callable<Integer> {
         requireKnown("suite", suiteNames, suites.stream().map(Suite::name));
         List<Workload> all =
                 chosen.stream().flatMap(suite -> suite.workloads().stream()).toList();
-        requireKnown("workload", workloadNames, all.stream().map(Workload::name));
+        // Those that must be named in full are too many to offer.
+        requireKnown(
+                "workload",
+                workloadNames,
+                all.stream()
+                        .filter(workload -> workload.byDefault() || isChosen(workload))
+                        .flatMap(Workload::selectors));
         requireKnown(
                 "contender",
                 contenderNames,
                 all.stream()
-                        .filter(workload -> chosen(workloadNames, workload.name()))
+                        .filter(this::isChosen)
                         .flatMap(workload -> workload.contenders().stream())
                         .map(Contender::name));
         require(chosen.stream().flatMap(this::workloads).findAny().isPresent(), "No target names those contenders");
@@ -205,7 +252,10 @@ public final class Bench implements Callable<Integer> {
                     + System.getProperty("os.arch") + ", "
                     + Runtime.getRuntime().availableProcessors() + " cores, "
                     + server.get(server.size() - 1).replace("_version:", " ") + " on loopback. Medians of " + repeats
-                    + " x " + seconds + " s.");
+                    + " x " + seconds + " s."
+                    + (Load.hasVirtualThreads()
+                            ? ""
+                            : " Workloads on virtual threads need Java 21, and are left out."));
         }
     }
 

@@ -1,15 +1,16 @@
 package dev.baton.bench;
 
 import com.sun.management.OperatingSystemMXBean;
-import dev.baton.test.Outcome;
-import dev.baton.test.Race;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 
 /** A closed loop: each caller starts its next cycle when its last has ended, until the time is up or a cycle throws. */
@@ -22,9 +23,15 @@ public final class Load {
         long run(int caller) throws Exception;
     }
 
+    /** Callers share this many histograms, since 10,000 of them would crowd the heap. */
+    private static final int STRIPES = 64;
+
+    private static final int CROWD = 500;
+
     private final Duration duration;
+    private final List<Histogram> stripes =
+            Stream.generate(Tally::noWaits).limit(STRIPES).toList();
     private final List<Caller> callers;
-    private boolean started;
     private long cpuAtStart;
     private long compilingAtStart;
     private long deadline;
@@ -40,40 +47,82 @@ public final class Load {
         return duration -> onThreads(threads, duration, cycle).toSample(duration);
     }
 
+    /** Returns a trial with one virtual thread per caller. */
+    public static Trial ofVirtualThreads(int threads, Cycle cycle) {
+        if (!hasVirtualThreads()) {
+            throw new IllegalStateException("Virtual threads need Java 21 or later: set JAVA_HOME");
+        }
+        // By reflection, since this is compiled for Java 17.
+        return duration -> new Load(threads, duration)
+                .run(
+                        (ExecutorService) Executors.class
+                                .getMethod("newVirtualThreadPerTaskExecutor")
+                                .invoke(null),
+                        cycle)
+                .toSample(duration);
+    }
+
+    public static boolean hasVirtualThreads() {
+        return Runtime.version().feature() >= 21;
+    }
+
     /** Returns a trial in which each caller is a chain of futures that yield the wait in nanoseconds. */
     public static Trial ofFutures(int chains, IntFunction<CompletionStage<Long>> cycle) {
         return duration -> {
             Load load = new Load(chains, duration);
             load.start();
             load.callers.forEach(caller -> caller.chain(cycle));
-            load.callers.forEach(caller -> caller.chainEnded.join());
             return load.tally().toSample(duration);
         };
     }
 
     /** Runs once, with one thread per caller. */
     public static Tally onThreads(int threads, Duration duration, Cycle cycle) {
-        Load load = new Load(threads, duration);
-        Race.run(threads, caller -> load.callers.get(caller).loop(cycle)).forEach(Outcome::get);
-        return load.tally();
+        return new Load(threads, duration).run(Executors.newCachedThreadPool(), cycle);
     }
 
-    /** The first caller starts the clock, so that making the threads is not timed. */
-    private synchronized void start() {
-        if (!started) {
-            started = true;
-            cpuAtStart = cpuNanos();
-            compilingAtStart = compileMillis();
-            deadline = System.nanoTime() + duration.toNanos();
-        }
+    private Tally run(ExecutorService threads, Cycle cycle) {
+        CompletableFuture<Boolean> go = new CompletableFuture<>();
+        callers.forEach(caller -> threads.execute(() -> {
+            go.join();
+            caller.loop(cycle);
+        }));
+        threads.shutdown();
+        start();
+        go.complete(true);
+        return tally();
     }
 
+    private void start() {
+        cpuAtStart = cpuNanos();
+        compilingAtStart = compileMillis();
+        deadline = System.nanoTime() + duration.toNanos();
+    }
+
+    /** Waits for all callers to end. */
     private Tally tally() {
+        CompletableFuture.allOf(callers.stream().map(caller -> caller.ended).toArray(CompletableFuture<?>[]::new))
+                .join();
         long cpu = cpuNanos() - cpuAtStart;
         long compiling = compileMillis() - compilingAtStart;
         Histogram waits = Tally.noWaits();
-        callers.forEach(caller -> waits.add(caller.waits));
-        return new Tally(callers.stream().mapToLong(caller -> caller.inTime).sum(), cpu, compiling, waits);
+        stripes.forEach(waits::add);
+        return new Tally(cyclesInTime(), cpu, compiling, waits);
+    }
+
+    /**
+     * A crowd leaves many cycles half done when the time is up, the more so the slower its lock. So its count runs on
+     * until nine in ten callers have ended, which leaves stragglers out, and is scaled back to the duration.
+     */
+    private long cyclesInTime() {
+        long inTime = callers.stream().mapToLong(caller -> caller.inTime).sum();
+        if (callers.size() < CROWD) {
+            return inTime;
+        }
+        int most = callers.size() * 9 / 10;
+        long overtime =
+                callers.stream().mapToLong(caller -> caller.overtime).sorted().toArray()[most - 1];
+        return Math.round((double) (inTime + most) * duration.toNanos() / (duration.toNanos() + overtime));
     }
 
     private static long cpuNanos() {
@@ -86,22 +135,22 @@ public final class Load {
 
     private final class Caller {
         private final int number;
-        private final Histogram waits = Tally.noWaits();
-        private final CompletableFuture<Long> chainEnded = new CompletableFuture<>();
+        private final Histogram waits;
+        private final CompletableFuture<Long> ended = new CompletableFuture<>();
         private long inTime;
+        private long overtime;
 
         Caller(int number) {
             this.number = number;
+            waits = stripes.get(number % STRIPES);
         }
 
-        long loop(Cycle cycle) throws Exception {
-            start();
+        void loop(Cycle cycle) {
             try {
                 while (countAndGoOn(cycle.run(number))) {}
-                return inTime;
-            } catch (Exception e) {
-                failed = true;
-                throw e;
+                ended.complete(inTime);
+            } catch (Throwable e) {
+                fail(e);
             }
         }
 
@@ -111,20 +160,25 @@ public final class Load {
                         if (countAndGoOn(wait)) {
                             chain(cycle);
                         } else {
-                            chainEnded.complete(inTime);
+                            ended.complete(inTime);
                         }
                     })
                     .whenComplete((nothing, failure) -> {
                         if (failure != null) {
-                            failed = true;
-                            chainEnded.completeExceptionally(failure);
+                            fail(failure);
                         }
                     });
         }
 
+        private void fail(Throwable cause) {
+            failed = true;
+            ended.completeExceptionally(cause);
+        }
+
         private boolean countAndGoOn(long waitNanos) {
             waits.recordValue(waitNanos);
-            if (failed || System.nanoTime() - deadline > 0) {
+            overtime = System.nanoTime() - deadline;
+            if (failed || overtime > 0) {
                 return false;
             }
             inTime++;

@@ -7,9 +7,11 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Prints a suite's rows and targets as Markdown. */
 record Report(Suite suite, List<Row> rows, PrintWriter out) {
@@ -24,6 +26,16 @@ record Report(Suite suite, List<Row> rows, PrintWriter out) {
                 .forEach(workload -> out.println("- " + workload.name() + ": " + workload.description()));
         printFigures();
         printTargets();
+        printRatios();
+    }
+
+    List<Ratio> ratios() {
+        return rows.stream()
+                .collect(Collectors.groupingBy(row -> row.workload.name(), LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(ofWorkload -> Ratio.of(ofWorkload).stream())
+                .toList();
     }
 
     static String describe(Sample sample) {
@@ -67,6 +79,13 @@ record Report(Suite suite, List<Row> rows, PrintWriter out) {
         return metric.equals(Metric.RATE) && values.length > 1
                 ? median + " (" + number(values[0]) + " to " + number(values[values.length - 1]) + ")"
                 : median;
+    }
+
+    private void printRatios() {
+        if (!ratios().isEmpty()) {
+            printHeader(Ratio.HEADER);
+            ratios().forEach(ratio -> printLine(ratio.cells()));
+        }
     }
 
     private void printTargets() {
@@ -114,7 +133,7 @@ record Report(Suite suite, List<Row> rows, PrintWriter out) {
         out.println("| " + String.join(" | ", cells) + " |");
     }
 
-    private static String number(double value) {
+    static String number(double value) {
         if (!Double.isFinite(value)) {
             return "-";
         }

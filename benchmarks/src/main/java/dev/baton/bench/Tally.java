@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.zip.DataFormatException;
+import org.HdrHistogram.AtomicHistogram;
 import org.HdrHistogram.Histogram;
 
 /**
@@ -19,7 +20,7 @@ public record Tally(long inTime, long cpuNanos, long compileMillis, Histogram wa
     private static final int DIGITS = 2;
 
     static Histogram noWaits() {
-        return new Histogram(Duration.ofHours(1).toNanos(), DIGITS);
+        return new AtomicHistogram(Duration.ofHours(1).toNanos(), DIGITS);
     }
 
     public static Tally sum(List<Tally> tallies) {

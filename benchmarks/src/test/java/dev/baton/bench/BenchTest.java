@@ -7,12 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.baton.bench.locks.LockLoad;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.concurrent.CompletableFuture;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -90,11 +94,53 @@ class BenchTest {
         assertThat(out.toString()).doesNotContain("Target");
     }
 
+    @Test
+    void ratioIsOverTheFastestPeerThatFinishedAndChartsTheSameFromSavedOutput(@TempDir Path folder) throws Exception {
+        Contender givesUp = new Contender("gives-up", Contender.Role.PEER, resources -> duration -> {
+            throw new IllegalStateException("too many waiters");
+        });
+        Suite suite = suite(List.of(
+                playing(Contender.Role.BATON, scripted("a", 3000)),
+                playing(Contender.Role.PEER, scripted("slow", 1000)),
+                playing(Contender.Role.PEER, scripted("<fast>", 4000)),
+                scripted("limit", 9000),
+                givesUp));
+        Path fresh = folder.resolve("fresh.svg");
+        Path again = folder.resolve("again.svg");
+
+        assertThat(run(suite, "--warmup=0", "-r1", "--chart=" + fresh)).isZero();
+        Path saved = Files.writeString(folder.resolve("run.md"), out.toString());
+        assertThat(run(suite, "--from=" + saved, "--chart=" + again)).isZero();
+
+        assertThat(out.toString()).contains("| job | 3,000 | <fast> | 4,000 | **0.75x** † |", "too many waiters");
+        assertThat(again).hasSameTextualContentAs(fresh);
+        var svg = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(fresh.toFile());
+        assertThat(svg.getDocumentElement().getTextContent()).contains("job", "0.75x <fast>");
+    }
+
+    @Test
+    void workloadsAreChosenByAPartOfTheirNameAndTheRareOnesOnlyInFull() {
+        Suite suite = new Suite(
+                "sample",
+                List.of(
+                        new Workload("x/one", "", List.of(scripted("x1", 1, 1))),
+                        new Workload("y/one", "", List.of(scripted("y1", 1))),
+                        new Workload("x/two", "", List.of(scripted("x2", 1)), "x", false)),
+                List.of());
+
+        run(suite, "--warmup=0", "-r1", "-wx");
+        run(suite, "--warmup=0", "-r1", "-wx/two");
+        run(suite, "--warmup=0", "-r1");
+
+        assertThat(events).filteredOn(event -> !event.startsWith("closed")).containsExactly("x1", "x2", "x1", "y1");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "nothing, no suite 'nothing'",
         "-wnothing, Choose from job",
         "-cnothing, no contender 'nothing'",
+        "--from=run.md, needs --chart",
         "-s0, --seconds",
         "-r0, --repeats",
         "--warmup=-1, --warmup",
@@ -123,6 +169,10 @@ class BenchTest {
                 return Sample.of(RATE, next.nextDouble());
             };
         });
+    }
+
+    private static Contender playing(Contender.Role role, Contender contender) {
+        return new Contender(contender.name(), role, contender.setup());
     }
 
     private static Suite suite(List<Contender> contenders, Target... targets) {

@@ -30,6 +30,12 @@ class SmokeTest {
     }
 
     @Test
+    void theLockMatrixYieldsRowsOverHttpOnASlowLink() {
+        assertThat(run(Bench.suites(), "lock-matrix", "-wexclusive/http/link-1ms", "-cbaton,setnx"))
+                .contains("PING, ms", "| exclusive/http/link-1ms | baton", "| exclusive/http/link-1ms | setnx");
+    }
+
+    @Test
     void aClusterAndAReplicaYieldRows() {
         assertThat(run(Bench.suites(), "cluster acks", "-whot", "-cbaton"))
                 .containsPattern("(?s)## cluster.*\\| hot \\| baton.*## acks.*\\| hot \\| baton");
@@ -67,6 +73,7 @@ class SmokeTest {
         int status = Bench.run(suites, new PrintWriter(out, true), new PrintWriter(err, true), args);
 
         assertThat(status).as("%s%s", out, err).isZero();
+        assertThat(out.toString()).as("%s", err).doesNotContain("FAILED");
         return out.toString();
     }
 }

@@ -7,8 +7,16 @@ import java.util.List;
  *
  * @param resources numbers below {@link Occupancy#RESOURCES}, ascending
  * @param shared whether others may be inside too, as readers or holders of permits
+ * @param padding stands before the number in each name
  */
-public record Claim(List<Integer> resources, boolean shared) {
+public record Claim(List<Integer> resources, boolean shared, String padding) {
+
+    /** A lock's name is this, a colon and a key. */
+    static final String GROUP = "bench";
+
+    Claim(List<Integer> resources, boolean shared) {
+        this(resources, shared, "");
+    }
 
     static Claim exclusive(int resource) {
         return new Claim(List.of(resource), false);
@@ -20,10 +28,19 @@ public record Claim(List<Integer> resources, boolean shared) {
     }
 
     public List<String> names() {
-        return resources.stream().map(Claim::nameOf).toList();
+        return resources.stream().map(this::nameOf).toList();
     }
 
-    private static String nameOf(int resource) {
-        return "bench:" + resource;
+    /** Returns the key of the first resource. */
+    public String key() {
+        return padding + resources.get(0);
+    }
+
+    public List<String> keys() {
+        return resources.stream().map(resource -> padding + resource).toList();
+    }
+
+    private String nameOf(int resource) {
+        return GROUP + ":" + padding + resource;
     }
 }

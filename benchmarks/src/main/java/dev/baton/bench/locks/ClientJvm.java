@@ -29,7 +29,7 @@ final class ClientJvm {
     private ClientJvm() {}
 
     static Contender contender(LockLoad load, Library library) {
-        return new Contender(library.label(), resources -> {
+        return new Contender(Contender.label(library), resources -> {
             RedisServer redis = resources.add(RedisServer.start());
             Path occupancy = Files.createTempFile("baton-occupancy-", null);
             resources.onClose(() -> Files.delete(occupancy));

@@ -52,7 +52,7 @@ public final class HeldSuite {
                 "one client holds that many locks for 1.5 leases, releases them, then uses as many new names";
         return new Suite(
                 "held",
-                List.of(new Workload("held", description, List.of(small, large), false)),
+                List.of(Workload.untimed("held", description, List.of(small, large))),
                 List.of(
                         Target.of("held", LOST, large.name()).atMost(0),
                         Target.of("held", HEAP, large.name()).atMost(1000),

@@ -6,20 +6,20 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.baton.Baton;
 import dev.baton.Lease;
 import dev.baton.NamedLock;
+import dev.baton.bench.Contender;
 import dev.baton.bench.Resources;
-import java.util.Locale;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.sync.RedisCommands;
 import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.redisson.Redisson;
 import org.redisson.api.RLock;
-import org.redisson.api.RPermitExpirableSemaphore;
 import org.redisson.api.RReadWriteLock;
-import org.redisson.api.RSemaphore;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
@@ -49,51 +49,84 @@ public enum Library {
     SPRING_PUBSUB,
     SETNX,
     /** No Redis at all: the limit for any fair lock. */
-    IN_JVM;
+    IN_JVM,
+    /** No lock at all, but one bare round trip to enter and one to leave: the limit for a lone caller on Lettuce. */
+    TWO_PINGS;
 
-    private static final long PERMIT_LEASE_SECONDS = 30;
+    private static final long WATCHDOG = -1;
     private static final Map<String, Lock> JVM_LOCKS = new ConcurrentHashMap<>();
 
-    String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    boolean isBaton() {
+        return name().startsWith("BATON");
+    }
+
+    Contender.Role role() {
+        return switch (this) {
+            case BATON_CLOSE_ASYNC, REDISSON_UNLOCK_ASYNC, IN_JVM, TWO_PINGS -> Contender.Role.NONE;
+            default -> isBaton() ? Contender.Role.BATON : Contender.Role.PEER;
+        };
+    }
+
+    boolean hasAsyncInterface() {
+        return this != SPRING && this != SPRING_PUBSUB;
     }
 
     LockClient connect(String uri, Resources resources) {
         return switch (this) {
-            case BATON -> baton(uri, resources, (baton, claim) -> baton.lock(claim.name()));
+            case BATON, BATON_FAIR, BATON_READ_WRITE, BATON_ALL, BATON_SEMAPHORE ->
+                LockClient.ofBaton(batonLocks(uri, resources));
             case BATON_CLOSE_ASYNC -> batonCloseAsync(resources.add(Baton.connect(uri)));
-            case BATON_FAIR -> baton(uri, resources, (baton, claim) -> baton.fairLock(claim.name()));
-            case BATON_READ_WRITE ->
-                baton(
-                        uri,
-                        resources,
-                        (baton, claim) -> claim.shared() ? baton.readLock(claim.name()) : baton.lock(claim.name()));
-            case BATON_ALL -> baton(uri, resources, (baton, claim) -> baton.lockAll(claim.names()));
-            case BATON_SEMAPHORE ->
-                baton(uri, resources, (baton, claim) -> baton.semaphore(claim.name(), LockLoad.PERMITS));
-            case REDISSON -> redisson(uri, resources, (client, claim) -> client.getLock(claim.name()));
+            case REDISSON, REDISSON_FAIR, REDISSON_READ_WRITE, REDISSON_MULTI ->
+                LockClient.ofJavaLock(redissonLocks(uri, resources));
             case REDISSON_UNLOCK_ASYNC -> redissonUnlockAsync(redisson(uri, resources));
-            case REDISSON_FAIR -> redisson(uri, resources, (client, claim) -> client.getFairLock(claim.name()));
             case REDISSON_FENCED -> redissonFenced(redisson(uri, resources));
-            case REDISSON_READ_WRITE ->
-                redisson(uri, resources, (client, claim) -> {
-                    RReadWriteLock lock = client.getReadWriteLock(claim.name());
-                    return claim.shared() ? lock.readLock() : lock.writeLock();
-                });
-            case REDISSON_MULTI ->
-                redisson(
-                        uri,
-                        resources,
-                        (client, claim) -> client.getMultiLock(
-                                claim.names().stream().map(client::getLock).toArray(RLock[]::new)));
-            case REDISSON_EXPIRABLE -> redissonExpirable(redisson(uri, resources));
-            case REDISSON_SEMAPHORE -> redissonSemaphore(redisson(uri, resources));
+            case REDISSON_EXPIRABLE -> new RedissonSemaphores(redisson(uri, resources))::expirable;
+            case REDISSON_SEMAPHORE -> new RedissonSemaphores(redisson(uri, resources))::plain;
             case SPRING -> spring(uri, resources, RedisLockType.SPIN_LOCK);
             case SPRING_PUBSUB -> spring(uri, resources, RedisLockType.PUB_SUB_LOCK);
             case SETNX -> new SetNxLock(uri, resources);
             case IN_JVM ->
                 LockClient.ofJavaLock(
                         claim -> JVM_LOCKS.computeIfAbsent(claim.name(), name -> new ReentrantLock(true)));
+            case TWO_PINGS ->
+                twoPings(resources.add(RedisClient.create(uri)).connect().sync());
+        };
+    }
+
+    AsyncLockClient connectAsync(String uri, Resources resources) {
+        if (isBaton()) {
+            Function<Claim, NamedLock> locks = batonLocks(uri, resources);
+            return (claim, caller) -> locks.apply(claim).acquireAsync(MAX_WAIT).thenApply(lease -> lease::closeAsync);
+        }
+        return switch (this) {
+            case REDISSON_EXPIRABLE -> new RedissonSemaphores(redisson(uri, resources))::expirableAsync;
+            case REDISSON_SEMAPHORE -> new RedissonSemaphores(redisson(uri, resources))::plainAsync;
+            case SETNX -> new SetNxLock(uri, resources)::lockAsync;
+            default -> redissonAsync(redissonLocks(uri, resources));
+        };
+    }
+
+    Function<Claim, NamedLock> batonLocks(String uri, Resources resources) {
+        Baton baton = resources.add(Baton.connect(uri));
+        return claim -> switch (this) {
+            case BATON_FAIR -> baton.fairLock(claim.name());
+            case BATON_ALL -> baton.lockAll(claim.names());
+            case BATON_SEMAPHORE -> baton.semaphore(claim.name(), LockLoad.PERMITS);
+            default -> claim.shared() ? baton.readLock(claim.name()) : baton.lock(claim.name());
+        };
+    }
+
+    private Function<Claim, RLock> redissonLocks(String uri, Resources resources) {
+        RedissonClient client = redisson(uri, resources);
+        return claim -> switch (this) {
+            case REDISSON_FAIR -> client.getFairLock(claim.name());
+            case REDISSON_READ_WRITE -> {
+                RReadWriteLock lock = client.getReadWriteLock(claim.name());
+                yield claim.shared() ? lock.readLock() : lock.writeLock();
+            }
+            case REDISSON_MULTI ->
+                client.getMultiLock(claim.names().stream().map(client::getLock).toArray(RLock[]::new));
+            default -> client.getLock(claim.name());
         };
     }
 
@@ -105,14 +138,26 @@ public enum Library {
         return client;
     }
 
-    private static LockClient redisson(String uri, Resources resources, BiFunction<RedissonClient, Claim, Lock> locks) {
-        RedissonClient client = redisson(uri, resources);
-        return LockClient.ofJavaLock(claim -> locks.apply(client, claim));
+    public static LettuceConnectionFactory springConnections(String uri, Resources resources) {
+        var connections = new LettuceConnectionFactory(LettuceConnectionFactory.createRedisConfiguration(uri));
+        connections.start();
+        resources.onClose(connections::destroy);
+        return connections;
     }
 
-    private static LockClient baton(String uri, Resources resources, BiFunction<Baton, Claim, NamedLock> locks) {
-        Baton baton = resources.add(Baton.connect(uri));
-        return LockClient.ofBaton(claim -> locks.apply(baton, claim));
+    private static AsyncLockClient redissonAsync(Function<Claim, RLock> locks) {
+        return (claim, caller) -> {
+            RLock lock = locks.apply(claim);
+            return lock.tryLockAsync(MAX_WAIT.toSeconds(), WATCHDOG, SECONDS, caller)
+                    .thenApply(acquired -> AsyncLockClient.granted(acquired, () -> lock.unlockAsync(caller)));
+        };
+    }
+
+    private static LockClient twoPings(RedisCommands<String, String> redis) {
+        return claim -> {
+            redis.ping();
+            return redis::ping;
+        };
     }
 
     private static LockClient batonCloseAsync(Baton baton) {
@@ -140,30 +185,8 @@ public enum Library {
         };
     }
 
-    private static LockClient redissonExpirable(RedissonClient client) {
-        RPermitExpirableSemaphore semaphore = client.getPermitExpirableSemaphore("permits");
-        semaphore.trySetPermits(LockLoad.PERMITS);
-        return claim -> {
-            String permit = semaphore.tryAcquire(MAX_WAIT.toSeconds(), PERMIT_LEASE_SECONDS, SECONDS);
-            LockClient.requireAcquired(permit != null);
-            return () -> semaphore.release(permit);
-        };
-    }
-
-    private static LockClient redissonSemaphore(RedissonClient client) {
-        RSemaphore semaphore = client.getSemaphore("permits");
-        semaphore.trySetPermits(LockLoad.PERMITS);
-        return claim -> {
-            LockClient.requireAcquired(semaphore.tryAcquire(MAX_WAIT));
-            return semaphore::release;
-        };
-    }
-
     private static LockClient spring(String uri, Resources resources, RedisLockType type) {
-        var connections = new LettuceConnectionFactory(LettuceConnectionFactory.createRedisConfiguration(uri));
-        connections.start();
-        resources.onClose(connections::destroy);
-        RedisLockRegistry registry = new RedisLockRegistry(connections, "spring");
+        RedisLockRegistry registry = new RedisLockRegistry(springConnections(uri, resources), "spring");
         registry.setRedisLockType(type);
         resources.onClose(registry::destroy);
         return LockClient.ofJavaLock(claim -> registry.obtain(claim.name()));

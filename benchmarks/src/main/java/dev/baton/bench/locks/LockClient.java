@@ -20,7 +20,7 @@ public interface LockClient {
         return claim -> locks.apply(claim).acquire(MAX_WAIT)::close;
     }
 
-    static LockClient ofJavaLock(Function<Claim, Lock> locks) {
+    static LockClient ofJavaLock(Function<Claim, ? extends Lock> locks) {
         return claim -> {
             Lock lock = locks.apply(claim);
             requireAcquired(lock.tryLock(MAX_WAIT.toSeconds(), TimeUnit.SECONDS));

@@ -31,9 +31,15 @@ public record LockLoad(
     static final LockLoad WORK = new LockLoad("work", "one name, 1 ms of work inside", 4, 16, 1, 1, thread -> ONE_NAME);
     static final LockLoad FAIR = oneName("fair", 4, 16);
     static final LockLoad READ_MOSTLY = new LockLoad(
-            "read-mostly", "one name, 95% reads", 4, 16, 0, 64, thread -> random(100) < 95 ? ONE_SHARE : ONE_NAME);
-    static final LockLoad TRANSFER =
-            new LockLoad("transfer", "two random names of " + ACCOUNTS, 4, 16, 0, 1, thread -> twoAccounts());
+            "read-mostly", "one name, 95% reads", 4, 16, 0, 64, thread -> Feature.READ_MOSTLY.claim(() -> 0, ""));
+    static final LockLoad TRANSFER = new LockLoad(
+            "transfer",
+            "two random names of " + ACCOUNTS,
+            4,
+            16,
+            0,
+            1,
+            thread -> Feature.LOCK_ALL.claim(() -> random(ACCOUNTS), ""));
     static final LockLoad SEMAPHORE =
             new LockLoad("semaphore", PERMITS + " permits", 4, 16, 0, PERMITS, thread -> ONE_SHARE);
 
@@ -52,25 +58,17 @@ public record LockLoad(
     }
 
     Load.Cycle cycle(List<LockClient> connected, Occupancy occupancy) {
-        return thread -> {
-            Claim claim = claims.apply(thread);
-            long start = System.nanoTime();
-            Runnable release = connected.get(thread % connected.size()).lock(claim);
-            long waited = System.nanoTime() - start;
-            try {
-                occupancy.visit(claim, workMillis);
-            } finally {
-                release.run();
-            }
-            return waited;
-        };
+        Section inside = Section.checkedBy(occupancy, workMillis);
+        return Section.cycle(connected.stream().map(inside::behind).toList(), claims);
     }
 
-    /** In ascending order, which spares Redisson the deadlocks that it resolves by timing out. */
-    private static Claim twoAccounts() {
-        int from = random(ACCOUNTS);
-        int to = (from + 1 + random(ACCOUNTS - 1)) % ACCOUNTS;
-        return new Claim(List.of(Math.min(from, to), Math.max(from, to)), false);
+    /** Like {@link #inThisJvm}, with a chain of futures in place of each thread. */
+    Trial asFutures(Supplier<AsyncLockClient> connect) {
+        return AsyncLockClient.trial(
+                Stream.generate(connect).limit(clients).toList(),
+                clients * threads,
+                claims,
+                Section.checkedBy(Occupancy.inMemory(places), workMillis));
     }
 
     private static int random(int bound) {

@@ -34,10 +34,14 @@ public final class LockSuites {
                         exclusive(LockLoad.SPREAD),
                         exclusive(LockLoad.HOT),
                         exclusive(LockLoad.DUEL),
-                        exclusive(LockLoad.SOLO, Library.BATON_CLOSE_ASYNC, Library.REDISSON_UNLOCK_ASYNC),
+                        exclusive(
+                                LockLoad.SOLO,
+                                Library.BATON_CLOSE_ASYNC,
+                                Library.REDISSON_UNLOCK_ASYNC,
+                                Library.TWO_PINGS),
                         exclusive(LockLoad.WORK, Library.IN_JVM),
-                        AsyncWorkload.of(LockLoad.SPREAD),
-                        AsyncWorkload.of(LockLoad.HOT)),
+                        async(LockLoad.SPREAD),
+                        async(LockLoad.HOT)),
                 List.of(
                         Target.of("spread", RATE, "baton").over("redisson").atLeast(4),
                         Target.of("spread", RATE, "baton").over("spring").atLeast(2),
@@ -56,16 +60,10 @@ public final class LockSuites {
         return new Suite(
                 "kinds",
                 List.of(
-                        workload(LockLoad.FAIR, Stream.of(Library.BATON_FAIR, Library.REDISSON_FAIR)),
-                        workload(
-                                LockLoad.READ_MOSTLY, Stream.of(Library.BATON_READ_WRITE, Library.REDISSON_READ_WRITE)),
-                        workload(LockLoad.TRANSFER, Stream.of(Library.BATON_ALL, Library.REDISSON_MULTI)),
-                        workload(
-                                LockLoad.SEMAPHORE,
-                                Stream.of(
-                                        Library.BATON_SEMAPHORE,
-                                        Library.REDISSON_EXPIRABLE,
-                                        Library.REDISSON_SEMAPHORE)),
+                        workload(LockLoad.FAIR, Feature.FAIR.libraries.stream()),
+                        workload(LockLoad.READ_MOSTLY, Feature.READ_MOSTLY.libraries.stream()),
+                        workload(LockLoad.TRANSFER, Feature.LOCK_ALL.libraries.stream()),
+                        workload(LockLoad.SEMAPHORE, Feature.SEMAPHORE.libraries.stream()),
                         handOff()),
                 List.of(
                         Target.of("fair", RATE, "baton-fair")
@@ -115,6 +113,19 @@ public final class LockSuites {
         return new Workload("hand-off", "10 or 1,000 threads of 2 clients queue for one fair lock", contenders);
     }
 
+    private static Workload async(LockLoad load) {
+        return new Workload(
+                load.name() + "-async",
+                "as " + load.name() + ", with chains of futures in place of threads",
+                Stream.of(Library.BATON, Library.REDISSON, Library.SETNX)
+                        .map(library -> new Contender(Contender.label(library), library.role(), resources -> {
+                            RedisServer redis = resources.add(RedisServer.start());
+                            return load.asFutures(() -> library.connectAsync(redis.uri(), resources))
+                                    .withRedisCpu(List.of(redis));
+                        }))
+                        .toList());
+    }
+
     private static Workload exclusive(LockLoad load, Library... more) {
         return workload(load, Stream.concat(EXCLUSIVE_LOCKS.stream(), Stream.of(more)));
     }
@@ -124,12 +135,12 @@ public final class LockSuites {
                 load.name(),
                 load.description(),
                 libraries
-                        .map(library -> contender(library.label(), load, library))
+                        .map(library -> contender(Contender.label(library), load, library))
                         .toList());
     }
 
     private static Contender contender(String name, LockLoad load, Library library) {
-        return new Contender(name, resources -> {
+        return new Contender(name, library.role(), resources -> {
             RedisServer redis = resources.add(RedisServer.start());
             return load.inThisJvm(() -> library.connect(redis.uri(), resources)).withRedisCpu(List.of(redis));
         });

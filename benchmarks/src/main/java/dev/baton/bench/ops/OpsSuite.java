@@ -65,11 +65,10 @@ public final class OpsSuite {
                                 List.of(
                                         new Contender("baton-metered", OpsSuite::metered),
                                         new Contender("baton", OpsSuite::bare))),
-                        new Workload(
+                        Workload.untimed(
                                 "first-page",
                                 "the endpoint over HTTP, while another client holds and renews " + heldLocks + " locks",
-                                List.of(new Contender("baton", resources -> firstPage(resources, heldLocks))),
-                                false)),
+                                List.of(new Contender("baton", resources -> firstPage(resources, heldLocks))))),
                 List.of(
                         Target.of("metered", RATE, "baton-metered")
                                 .over("baton")

@@ -8,7 +8,6 @@ import dev.baton.spring.internal.config.BatonAutoConfiguration;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.LockModeType;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.aspectj.lang.ProceedingJoinPoint;
 import org.aspectj.lang.annotation.Around;
@@ -29,10 +28,6 @@ enum Locking {
     REDISSON_ASPECT,
     LOCK4J,
     FOR_UPDATE;
-
-    String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
 
     List<Class<?>> beans() {
         return switch (this) {

@@ -39,8 +39,8 @@ public final class SpringSuite {
                 name,
                 JpaUpdate.INSTANCES + " instances x " + JpaUpdate.THREADS_EACH + " threads update on MariaDB, " + rows,
                 Stream.of(Locking.values())
-                        .map(locking ->
-                                new Contender(locking.label(), resources -> JpaUpdate.open(locking, hot, resources)))
+                        .map(locking -> new Contender(
+                                Contender.label(locking), resources -> JpaUpdate.open(locking, hot, resources)))
                         .toList());
     }
 }
