@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.context.TestConfiguration;
@@ -36,6 +37,7 @@ import org.springframework.test.context.DynamicPropertySource;
             "logging.level.root=warn",
             "logging.level.dev.baton.campus.messaging=error"
         })
+@ResourceLock("the application in this process")
 @WithRedis
 @ActiveProfiles("demo")
 @Import(CampusTest.Time.class)

@@ -2,6 +2,7 @@ package dev.baton.campus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
@@ -13,6 +14,10 @@ import org.junit.jupiter.api.Test;
 import org.springframework.modulith.core.ApplicationModules;
 
 class ModulesTest {
+
+    private static final JavaClasses CAMPUS = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackagesOf(CampusApplication.class);
 
     @Test
     void modulesDependOnlyOnWhatTheyShould() {
@@ -49,8 +54,15 @@ class ModulesTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("dev.baton", "dev.baton.spi", "..internal..", "io.lettuce..")
-                .check(new ClassFileImporter()
-                        .withImportOption(new ImportOption.DoNotIncludeTests())
-                        .importPackagesOf(CampusApplication.class));
+                .check(CAMPUS);
+    }
+
+    @Test
+    void nothingUsesBatonsInternalsOrItsSpi() {
+        ArchRuleDefinition.noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.baton.spi", "dev.baton..internal..", "dev.baton.test")
+                .check(CAMPUS);
     }
 }

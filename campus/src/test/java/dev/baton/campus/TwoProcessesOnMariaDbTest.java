@@ -37,11 +37,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestClassOrder;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
+@ResourceLock("a fleet of processes")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestClassOrder(ClassOrderer.OrderAnnotation.class)
 class TwoProcessesOnMariaDbTest {
@@ -242,25 +244,28 @@ class TwoProcessesOnMariaDbTest {
             sql.sql("update payment set state = 'UNUSED' where state = 'CREDITED'")
                     .update();
 
-            for (int cursor = rows / 10; cursor < rows; cursor += rows / 10) {
-                for (String list : List.of("mentorings?", "payments?", "payments?unused=true&", "ledger?", "inbox?")) {
-                    assertReadsOnePage("junior-2", "/api/" + list + "cursor=" + cursor);
+            // The counters are the whole server's, so the background jobs wait meanwhile, at the tables that they use.
+            sql.sql("lock tables EVENT_PUBLICATION write, baton_fence write").update();
+            try {
+                for (int cursor = rows / 10; cursor < rows; cursor += rows / 10) {
+                    for (String list :
+                            List.of("mentorings?", "payments?", "payments?unused=true&", "ledger?", "inbox?")) {
+                        assertReadsOnePage("junior-2", "/api/" + list + "cursor=" + cursor);
+                    }
+                    assertReadsOnePage("senior-2", "/api/mentorings?cursor=" + cursor);
                 }
-                assertReadsOnePage("senior-2", "/api/mentorings?cursor=" + cursor);
+            } finally {
+                sql.sql("unlock tables").update();
             }
         }
 
         private void assertReadsOnePage(String user, String path) {
-            // The counters are the whole server's. Background jobs only add to them, so the least is the page's.
-            long least = Long.MAX_VALUE;
-            for (int attempt = 0; attempt < 5 && least > 50; attempt++) {
-                long before = indexEntriesRead();
-                assertThat(apis.get(0).get(user, path).expect(200).json().get("items"))
-                        .hasSize(10);
-                least = Math.min(least, indexEntriesRead() - before);
-            }
-            // A page of 10 and one to look ahead, each counted up to twice, and room for background queries.
-            assertThat(least).as("%s for %s", path, user).isBetween(10L, 50L);
+            long before = indexEntriesRead();
+
+            assertThat(apis.get(0).get(user, path).expect(200).json().get("items"))
+                    .hasSize(10);
+            // A page of 10 and one to look ahead, each counted up to twice.
+            assertThat(indexEntriesRead() - before).as("%s for %s", path, user).isBetween(10L, 22L);
         }
 
         /** Entries that a pushed-down condition skips are counted only as its attempts. */
