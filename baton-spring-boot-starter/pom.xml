@@ -38,6 +38,13 @@
       <version>6.6.0.RELEASE</version>
     </dependency>
     <dependency>
+      <!-- Optional in Lettuce 6, which without it looks up host names on the I/O thread. -->
+      <groupId>io.netty</groupId>
+      <artifactId>netty-resolver-dns</artifactId>
+      <version>4.1.135.Final</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter</artifactId>
       <version>${oldest-spring-boot.version}</version>
@@ -184,6 +191,10 @@
         <dependency>
           <groupId>io.lettuce</groupId>
           <artifactId>lettuce-core</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-resolver-dns</artifactId>
         </dependency>
         <dependency>
           <groupId>org.springframework.boot</groupId>
