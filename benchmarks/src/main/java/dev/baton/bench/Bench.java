@@ -3,6 +3,7 @@ package dev.baton.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.bench.deployments.DeploymentSuites;
+import dev.baton.bench.flight.FlightMatrix;
 import dev.baton.bench.flight.FlightSuite;
 import dev.baton.bench.locks.HeldSuite;
 import dev.baton.bench.locks.LockMatrix;
@@ -114,7 +115,8 @@ public final class Bench implements Callable<Integer> {
                 DeploymentSuites.cluster(),
                 DeploymentSuites.acknowledgement(),
                 SpringSuite.standard(),
-                FlightSuite.standard());
+                FlightSuite.standard(),
+                FlightMatrix.suite());
     }
 
     public static void main(String[] args) {

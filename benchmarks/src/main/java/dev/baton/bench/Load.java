@@ -26,7 +26,8 @@ public final class Load {
     /** Callers share this many histograms, since 10,000 of them would crowd the heap. */
     private static final int STRIPES = 64;
 
-    private static final int CROWD = 500;
+    /** With this many cycles per caller, the half-done last one is no matter. */
+    private static final int AMPLE_CYCLES = 20;
 
     private final Duration duration;
     private final List<Histogram> stripes =
@@ -111,15 +112,15 @@ public final class Load {
     }
 
     /**
-     * A crowd leaves many cycles half done when the time is up, the more so the slower its lock. So its count runs on
-     * until nine in ten callers have ended, which leaves stragglers out, and is scaled back to the duration.
+     * Each caller has a cycle half done when the time is up, which understates a slow contender with many callers. Its
+     * count runs on until nine in ten callers have ended, leaving stragglers out, and is scaled back to the duration.
      */
     private long cyclesInTime() {
         long inTime = callers.stream().mapToLong(caller -> caller.inTime).sum();
-        if (callers.size() < CROWD) {
+        if (inTime >= (long) AMPLE_CYCLES * callers.size()) {
             return inTime;
         }
-        int most = callers.size() * 9 / 10;
+        int most = callers.size() - callers.size() / 10;
         long overtime =
                 callers.stream().mapToLong(caller -> caller.overtime).sorted().toArray()[most - 1];
         return Math.round((double) (inTime + most) * duration.toNanos() / (duration.toNanos() + overtime));

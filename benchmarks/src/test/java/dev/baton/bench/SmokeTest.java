@@ -61,6 +61,17 @@ class SmokeTest {
     }
 
     @Test
+    void theFlightMatrixYieldsRatiosForHitsAndMisses() {
+        assertThat(run(
+                        Bench.suites(),
+                        "flight-matrix",
+                        "-whit-1kb/cacheable/threads-2,miss-1kb/async/threads-2",
+                        "-cbaton,get"))
+                .containsPattern("\\| hit-1kb/cacheable/threads-2 \\| [\\d,.]+ \\| get \\|")
+                .containsPattern("\\| miss-1kb/async/threads-2 \\| [\\d,.]+ \\| get \\|");
+    }
+
+    @Test
     void theEndpointsFirstPageIsTimed() {
         assertThat(run(List.of(OpsSuite.of(300)), "-wfirst-page")).containsPattern("\\| first-page \\| baton +\\| \\d");
     }

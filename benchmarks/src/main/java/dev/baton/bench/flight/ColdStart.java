@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import java.util.function.ToDoubleFunction;
 
 /** Rounds in which all callers, spread over the clients, ask at once for keys that nobody has built. */
@@ -29,6 +30,7 @@ final class ColdStart implements Trial {
     private final List<Recipe.Client> clients;
     private final int keys;
     private final AtomicLong builds = new AtomicLong();
+    private final LongFunction<Summary> values = Summary.ofSize(FlightSuite.VALUE_BYTES);
     private int rounds;
 
     ColdStart(List<Recipe.Client> clients, int keys) {
@@ -63,10 +65,10 @@ final class ColdStart implements Trial {
                         builds.incrementAndGet();
                         Thread.sleep(BUILD.toMillis());
                         firstBuilt.putIfAbsent(key, System.nanoTime());
-                        return Summary.of(key.hashCode());
+                        return values.apply(key.hashCode());
                     });
                     long endedAt = System.nanoTime();
-                    FlightSuite.check(value, key.hashCode());
+                    value.check(key.hashCode());
                     return new Call(startedAt, endedAt, endedAt - firstBuilt.getOrDefault(key, startedAt));
                 })
                 .stream()

@@ -10,15 +10,15 @@ import dev.baton.bench.Target;
 import dev.baton.bench.Trial;
 import dev.baton.bench.Workload;
 import dev.baton.test.RedisServer;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Hits and cold starts. */
+/** Many callers on one key: hits and cold starts. */
 public final class FlightSuite {
 
     static final int THREADS = 50;
+    static final int VALUE_BYTES = 150;
 
     private FlightSuite() {}
 
@@ -26,8 +26,7 @@ public final class FlightSuite {
         return new Suite(
                 "flight",
                 List.of(
-                        warm("warm", "50 threads hit one key", 1),
-                        warm("warm-spread", "50 threads hit random keys of 1,000", 1000),
+                        warm(),
                         cold("cold", "50 threads on 4 clients miss one key, whose build takes 200 ms", 1),
                         cold("cold-spread", "The same over 20 keys", 20)),
                 List.of(
@@ -35,7 +34,6 @@ public final class FlightSuite {
                         Target.of("warm", RATE, "baton").over("spring-locking").atLeast(2),
                         Target.of("warm", RATE, "baton").over("get").atLeast(1),
                         Target.of("warm", RATE, "baton-local").over("get").atLeast(50),
-                        Target.of("warm-spread", RATE, "baton").over("get").atLeast(1),
                         Target.of("cold", ColdStart.BUILDS, "baton").atMost(1),
                         Target.of("cold", ColdStart.WORST_LAG, "baton").atMost(20),
                         Target.of("cold-spread", ColdStart.BUILDS, "baton").atMost(1),
@@ -44,37 +42,21 @@ public final class FlightSuite {
                                 .atMost(2.0 * ColdStart.BUILD.toMillis() - 1)));
     }
 
-    static void check(Summary value, long id) {
-        if (value.id() != id) {
-            throw new IllegalStateException("Asked for " + id + " and got " + value);
-        }
-    }
-
-    private static Workload warm(String name, String description, int keys) {
+    private static Workload warm() {
         return new Workload(
-                name,
-                description,
+                "warm",
+                "50 threads hit one key",
                 Stream.of(Recipe.values())
-                        .map(recipe -> new Contender(recipe.label(), resources -> hits(recipe, keys, resources)))
+                        .map(recipe -> new Contender(
+                                Contender.label(recipe), recipe.role(), resources -> hits(recipe, resources)))
                         .toList());
     }
 
-    private static Trial hits(Recipe recipe, int count, Resources resources) throws Exception {
+    private static Trial hits(Recipe recipe, Resources resources) throws Exception {
         RedisServer redis = resources.add(RedisServer.start());
-        Recipe.Client client = recipe.connect(redis.uri(), resources);
-        List<String> keys =
-                IntStream.range(0, count).mapToObj(id -> "key-" + id).toList();
-        for (int id = 0; id < count; id++) {
-            Summary value = Summary.of(id);
-            check(client.get(keys.get(id), () -> value), id);
-        }
-        return Load.ofThreads(THREADS, caller -> {
-                    int id = ThreadLocalRandom.current().nextInt(count);
-                    long start = System.nanoTime();
-                    // A miss would build a value that fails the check.
-                    check(client.get(keys.get(id), () -> Summary.of(-1)), id);
-                    return System.nanoTime() - start;
-                })
+        Demand demand = Demand.hits(VALUE_BYTES, 1, () -> 0);
+        Demand.Asker client = demand.asking(recipe.connect(redis.uri(), demand.ttl(), resources), "");
+        return demand.checking(client, Load.ofThreads(THREADS, demand.cycle(List.of(client))))
                 .withRedisCpu(List.of(redis));
     }
 
@@ -83,10 +65,10 @@ public final class FlightSuite {
                 name,
                 description,
                 Stream.of(Recipe.BATON, Recipe.LOCK_THEN_CHECK, Recipe.SPRING, Recipe.SPRING_LOCKING)
-                        .map(recipe -> new Contender(recipe.label(), resources -> {
+                        .map(recipe -> new Contender(Contender.label(recipe), resources -> {
                             String uri = resources.add(RedisServer.start()).uri();
                             return new ColdStart(
-                                    Stream.generate(() -> recipe.connect(uri, resources))
+                                    Stream.generate(() -> recipe.connect(uri, Duration.ofHours(1), resources))
                                             .limit(4)
                                             .toList(),
                                     keys);

@@ -7,8 +7,6 @@ import dev.baton.bench.Suite;
 import dev.baton.bench.Trial;
 import dev.baton.bench.Workload;
 import dev.baton.bench.matrix.Shape;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
@@ -37,27 +35,29 @@ public final class LockMatrix {
     }
 
     public static Suite suite() {
-        List<Workload> workloads = new ArrayList<>();
-        for (Feature feature : Feature.values()) {
-            for (Via via : Via.values()) {
-                for (Shape shape : Shape.values()) {
-                    workloads.add(new LockMatrix(feature, via, shape).workload());
-                }
-            }
-        }
-        return new Suite("lock-matrix", workloads, List.of());
+        return Shape.matrix(
+                "lock-matrix",
+                Feature.values(),
+                Via.values(),
+                (name, feature, via, shape) -> new LockMatrix(feature, via, shape).workload(name));
     }
 
-    private Workload workload() {
+    /** Six interfaces show each feature all six shapes, and each feature starts one shape later than the last. */
+    @SuppressWarnings("EnumOrdinal") // Any order of the constants gives such a design.
+    private boolean isCovering() {
+        return shape.ordinal() == (feature.ordinal() + via.ordinal()) % Shape.values().length;
+    }
+
+    private Workload workload(String name) {
         return new Workload(
-                Contender.label(feature) + "/" + Contender.label(via) + "/" + Contender.label(shape),
+                name,
                 shape.description() + " (" + shape.names(feature.names) + ")",
                 feature.libraries.stream()
                         .filter(library -> via != Via.ASYNC || library.hasAsyncInterface())
                         .map(this::contender)
                         .toList(),
                 via == Via.HTTP ? "locks over HTTP" : "locks",
-                shape == Shape.covering(feature, via) && shape.isRunnable());
+                isCovering() && shape.isRunnable());
     }
 
     private Contender contender(Library library) {

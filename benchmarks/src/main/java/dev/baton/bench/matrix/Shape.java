@@ -1,10 +1,14 @@
 package dev.baton.bench.matrix;
 
+import dev.baton.bench.Contender;
 import dev.baton.bench.Load;
 import dev.baton.bench.Metric;
 import dev.baton.bench.Resources;
+import dev.baton.bench.Suite;
 import dev.baton.bench.Trial;
+import dev.baton.bench.Workload;
 import dev.baton.test.RedisServer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -44,13 +48,25 @@ public enum Shape {
         Trial connect(String uri) throws Exception;
     }
 
-    /**
-     * Returns the shape that a feature meets through an interface in a covering design: six interfaces show each
-     * feature all six shapes, and each feature starts one shape later than the last.
-     */
-    @SuppressWarnings("EnumOrdinal") // Any order of the constants gives such a design.
-    public static Shape covering(Enum<?> feature, Enum<?> via) {
-        return values()[(feature.ordinal() + via.ordinal()) % values().length];
+    /** Makes the workload of one cell of a matrix. */
+    @FunctionalInterface
+    public interface Cell<F, V> {
+        Workload workload(String name, F feature, V via, Shape shape);
+    }
+
+    /** Returns a suite with a workload named {@code feature/interface/shape} for each combination. */
+    public static <F extends Enum<F>, V extends Enum<V>> Suite matrix(
+            String suite, F[] features, V[] interfaces, Cell<F, V> cell) {
+        List<Workload> workloads = new ArrayList<>();
+        for (F feature : features) {
+            for (V via : interfaces) {
+                for (Shape shape : values()) {
+                    String name = Contender.label(feature) + "/" + Contender.label(via) + "/" + Contender.label(shape);
+                    workloads.add(cell.workload(name, feature, via, shape));
+                }
+            }
+        }
+        return new Suite(suite, workloads, List.of());
     }
 
     public String description() {
