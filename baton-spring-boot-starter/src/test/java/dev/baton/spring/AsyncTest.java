@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.baton.Baton;
 import dev.baton.Lease;
 import dev.baton.LockBusyException;
 import dev.baton.LockLostException;
+import dev.baton.NamedLock;
 import dev.baton.spring.DistributedLock.WhenBusy;
 import java.time.Duration;
 import java.util.List;
@@ -25,9 +27,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import reactor.core.Disposable;
@@ -242,5 +247,44 @@ class AsyncTest {
         });
         pass(entered);
         return result;
+    }
+
+    /** Its caller is so slow that every grant has arrived by the time it looks. */
+    static class Overtaken {
+        @Bean
+        static Baton baton() {
+            return (Baton) slow(Baton.connect(Apps.REDIS.uri()));
+        }
+
+        private static Object slow(Object target) {
+            ProxyFactory factory = new ProxyFactory(target);
+            factory.addAdvice((MethodInterceptor) call -> {
+                Object result = call.proceed();
+                if (result instanceof CompletableFuture<?> grant) {
+                    grant.join();
+                }
+                return result instanceof NamedLock ? slow(result) : result;
+            });
+            return factory.getProxy();
+        }
+
+        @DistributedLock(name = "overtaken")
+        CompletableFuture<Thread> future() {
+            return CompletableFuture.completedFuture(Thread.currentThread());
+        }
+
+        @DistributedLock(name = "overtaken")
+        Mono<Thread> mono() {
+            return Mono.just(Thread.currentThread());
+        }
+    }
+
+    @Test
+    void aGrantThatOvertakesItsCallerStillRunsTheBodyOnBatonsExecutor() {
+        try (var app = Apps.start(Overtaken.class)) {
+            Overtaken bean = app.getBean(Overtaken.class);
+            assertThat(List.of(bean.future().join(), bean.mono().block()))
+                    .allMatch(thread -> thread.getName().startsWith("baton-"));
+        }
     }
 }

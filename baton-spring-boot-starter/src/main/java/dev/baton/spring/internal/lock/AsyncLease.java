@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
@@ -51,13 +52,21 @@ final class AsyncLease {
         return INVOKING.get();
     }
 
-    /** Completes with the lease; with null if the lock is busy and the call is to be skipped. */
-    CompletableFuture<@Nullable Lease> granted() {
-        return grant.<@Nullable Lease>handle((lease, failure) -> {
-            if (failure == null || (method.skipsWhenBusy && unwrap(failure) instanceof LockBusyException)) {
-                return lease;
+    /**
+     * Reports the lease or the failure; neither if the lock is busy and the call is to be skipped. Unless the call
+     * re-enters, that is on Baton's executor, even if the grant is here already: the caller's thread may be an event
+     * loop, or have entities from before the lock.
+     */
+    void whenGranted(BiConsumer<@Nullable Lease, @Nullable Throwable> next) {
+        Thread asking = Thread.currentThread();
+        var unused = grant.whenComplete((lease, failure) -> {
+            Throwable cause = failure == null ? null : unwrap(failure);
+            Throwable refusal = method.skipsWhenBusy && cause instanceof LockBusyException ? null : cause;
+            if (reentered == null && asking.equals(Thread.currentThread())) {
+                lock.executor().execute(() -> next.accept(lease, refusal));
+            } else {
+                next.accept(lease, refusal);
             }
-            throw new CompletionException(unwrap(failure));
         });
     }
 

@@ -25,15 +25,18 @@ record FutureAdvice(LockedMethod method, TransactionRules rules) implements Meth
         }
         CompletableFuture<@Nullable Object> result = new CompletableFuture<>();
         result.whenComplete((value, failure) -> call.withdraw());
-        call.granted()
-                .thenCompose(lease -> run(call, invocation, result.isDone() ? null : lease))
-                .whenComplete((value, failure) -> call.finish(failure).thenAccept(error -> {
-                    if (error == null) {
-                        result.complete(value);
-                    } else {
-                        result.completeExceptionally(error);
-                    }
-                }));
+        call.whenGranted((lease, refusal) -> {
+            CompletionStage<?> work = refusal != null
+                    ? CompletableFuture.failedFuture(refusal)
+                    : run(call, invocation, result.isDone() ? null : lease);
+            work.whenComplete((value, failure) -> call.finish(failure).thenAccept(error -> {
+                if (error == null) {
+                    result.complete(value);
+                } else {
+                    result.completeExceptionally(error);
+                }
+            }));
+        });
         return result;
     }
 

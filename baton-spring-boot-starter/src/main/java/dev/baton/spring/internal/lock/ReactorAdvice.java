@@ -2,6 +2,7 @@ package dev.baton.spring.internal.lock;
 
 import dev.baton.Lease;
 import dev.baton.spring.internal.tx.TransactionRules;
+import java.util.concurrent.CancellationException;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ record ReactorAdvice(LockedMethod method, TransactionRules rules, boolean single
         Flux<Object> locked = Flux.deferContextual(context -> {
             AsyncLease caller = context.<AsyncLease>getOrEmpty(AsyncLease.class).orElse(null);
             AsyncLease call = new AsyncLease(method, rules, invocation.getArguments(), caller);
-            return Mono.fromFuture(call.granted(), true)
+            return granted(call)
                     .flatMapMany(lease -> run(call, ((ProxyMethodInvocation) invocation).invocableClone(), lease))
                     .onErrorResume(failure -> finish(call, failure))
                     .concatWith(finish(call, null))
@@ -26,6 +27,16 @@ record ReactorAdvice(LockedMethod method, TransactionRules rules, boolean single
         });
         // A Mono's value is held back until the release, so that a loss can still take its place.
         return single ? locked.singleOrEmpty() : locked;
+    }
+
+    private static Mono<Lease> granted(AsyncLease call) {
+        return Mono.create(sink -> call.whenGranted((lease, refusal) -> {
+            if (refusal == null) {
+                sink.success(lease);
+            } else if (!(refusal instanceof CancellationException)) { // That is the subscriber's own doing.
+                sink.error(refusal);
+            }
+        }));
     }
 
     private static Flux<Object> run(AsyncLease call, MethodInvocation invocation, Lease lease) {
