@@ -62,6 +62,20 @@ abstract class DatabaseContract extends RaceContract {
     }
 
     @Test
+    void withTheFenceASerializableRivalStartsOverAfterItsWait() {
+        // MariaDB has this setting on by default from 11.6. To the others, the statement is a comment.
+        String strict = "/*M!101108 SET SESSION innodb_snapshot_isolation=ON */";
+        try (Shop rival = new Shop(
+                database,
+                "baton.fence.enabled=true",
+                "spring.datasource.hikari.transaction-isolation=TRANSACTION_SERIALIZABLE",
+                "spring.datasource.hikari.connection-init-sql=" + strict)) {
+            assertThat(totalAfterPausedHolder(fenced, rival, rival::lockedIncrement))
+                    .isEqualTo(2);
+        }
+    }
+
+    @Test
     void withTheFenceOpenInViewSeesThePausedHoldersCommit() {
         assertThat(totalAfterPausedHolder(
                         fenced,

@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -28,6 +28,7 @@ public final class SqlFence {
 
     private static final Log LOG = LogFactory.getLog(SqlFence.class);
     private static final int ATTEMPTS = 5;
+    private static final int MARIADB_RECORD_CHANGED = 1020;
 
     private final boolean createsTable;
     private final Duration retention;
@@ -74,7 +75,7 @@ public final class SqlFence {
             try {
                 tokens.forEach(table::raise);
                 return;
-            } catch (ConcurrencyFailureException | DuplicateKeyException e) {
+            } catch (DataAccessException e) {
                 if (!firstStatement || attempt == ATTEMPTS || !isRace(e)) {
                     throw e;
                 }
@@ -87,11 +88,15 @@ public final class SqlFence {
         pruner.shutdownNow();
     }
 
-    /** Recognises a deadlock, serialization failure or duplicate key: how racing first inserts end. Not a timeout. */
-    private static boolean isRace(RuntimeException e) {
+    /**
+     * Recognises how racing first inserts end, and a wait for the row by a transaction that fixed its snapshot before:
+     * a duplicate key, deadlock or serialization failure. Not a timeout.
+     */
+    private static boolean isRace(DataAccessException e) {
         return e instanceof DuplicateKeyException
                 || (e.getCause() instanceof SQLException sql
-                        && String.valueOf(sql.getSQLState()).startsWith("40"));
+                        && (String.valueOf(sql.getSQLState()).startsWith("40")
+                                || sql.getErrorCode() == MARIADB_RECORD_CHANGED));
     }
 
     private void prune(FenceTable table) {
