@@ -23,6 +23,7 @@ import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.context.aot.ApplicationContextAotGenerator;
 import org.springframework.javapoet.ClassName;
+import org.springframework.web.filter.reactive.HiddenHttpMethodFilter;
 
 class EndpointAccessTest {
 
@@ -62,6 +63,17 @@ class EndpointAccessTest {
                     lease.close();
 
                     assertThat(response.getStatus()).isEqualTo(status);
+                });
+    }
+
+    @Test
+    void webFluxsHiddenMethodFilterRulesOutRevoking() {
+        runner.withPropertyValues(EXPOSED, "management.endpoint.baton.access=unrestricted")
+                .withBean(HiddenHttpMethodFilter.class)
+                .run(app -> {
+                    var response = app.getBean(BatonEndpoint.class).revoke(SecurityContext.NONE, "any", "1", null);
+                    assertThat(response.getStatus()).isEqualTo(403);
+                    assertThat(response.getBody().toString()).contains("hiddenmethod");
                 });
     }
 

@@ -30,8 +30,6 @@ import org.springframework.util.StringUtils;
 @SuppressWarnings("deprecation") // Spring Boot 3.5 knows an optional parameter by Spring's @Nullable alone.
 public final class BatonEndpoint {
 
-    static final String GRANT = "management.endpoint.baton.access";
-
     public record Listing(
             List<LockView> locks, @Nullable String cursor, boolean revocable, RecentWaits.Activity activity)
             implements OperationResponseBody {}
@@ -40,13 +38,13 @@ public final class BatonEndpoint {
 
     private final Baton baton;
     private final RecentWaits waits;
-    private final boolean revocable;
+    private final @Nullable String whyNotRevocable;
     private final ConsolePage console = new ConsolePage();
 
-    BatonEndpoint(Baton baton, RecentWaits waits, boolean revocable) {
+    BatonEndpoint(Baton baton, RecentWaits waits, @Nullable String whyNotRevocable) {
         this.baton = baton;
         this.waits = waits;
-        this.revocable = revocable;
+        this.whyNotRevocable = whyNotRevocable;
     }
 
     @ReadOperation
@@ -71,7 +69,10 @@ public final class BatonEndpoint {
                             parsed("size", "a whole number", size, Integer::valueOf, all.size()),
                             StringUtils.hasText(cursor) ? cursor : null));
             return new WebEndpointResponse<>(new Listing(
-                    page.locks().stream().map(LockView::of).toList(), page.cursor(), revocable, waits.activity()));
+                    page.locks().stream().map(LockView::of).toList(),
+                    page.cursor(),
+                    whyNotRevocable == null,
+                    waits.activity()));
         });
     }
 
@@ -91,8 +92,8 @@ public final class BatonEndpoint {
     @DeleteOperation
     public WebEndpointResponse<Object> revoke(
             SecurityContext caller, @Nullable String name, @Nullable String token, @Nullable String _method) {
-        if (!revocable) {
-            return problem(403, "Revoking needs " + GRANT + "=unrestricted");
+        if (whyNotRevocable != null) {
+            return problem(403, whyNotRevocable);
         } else if (_method != null) {
             return problem(403, "Revoking needs a real DELETE request");
         } else if (name == null || !StringUtils.hasText(token)) {
