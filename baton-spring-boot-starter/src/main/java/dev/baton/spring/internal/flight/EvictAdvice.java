@@ -36,9 +36,7 @@ public final class EvictAdvice implements MethodInterceptor {
         this.all = all;
         this.rules = rules;
         style = ReturnStyle.of(method);
-        names = Stream.of(method.annotation().name())
-                .map(name -> FlightMethods.name(method, name))
-                .toList();
+        names = Stream.of(method.annotation().name()).map(method::name).toList();
         key = new KeyExpression(method, method.annotation().key());
         if (names.isEmpty()) {
             throw new IllegalArgumentException("it has no name");

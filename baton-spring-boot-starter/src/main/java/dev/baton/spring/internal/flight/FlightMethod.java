@@ -29,7 +29,7 @@ final class FlightMethod {
 
     FlightMethod(AnnotatedMethod<SingleFlight> method, FlightMethods all) {
         SingleFlight flight = method.annotation();
-        name = FlightMethods.name(method, flight.name());
+        name = method.name(flight.name());
         label = method.label();
         key = new KeyExpression(method, flight.key());
         Type type = ResultType.of(method.method(), method.beanClass());

@@ -2,10 +2,9 @@ package dev.baton.spring.internal.flight;
 
 import dev.baton.Baton;
 import dev.baton.spring.internal.method.AnnotatedMethod;
+import dev.baton.spring.internal.method.StartUpChecks;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -15,34 +14,26 @@ import org.springframework.util.function.SingletonSupplier;
 public final class FlightMethods implements SmartInitializingSingleton {
 
     private final Map<String, Boolean> keyless = new ConcurrentHashMap<>();
-    private final Queue<Supplier<?>> unchecked = new ConcurrentLinkedQueue<>();
-    private volatile boolean started;
+    private final StartUpChecks checks = new StartUpChecks();
 
     @Override
     public void afterSingletonsInstantiated() {
-        started = true;
-        for (Supplier<?> next = unchecked.poll(); next != null; next = unchecked.poll()) {
-            var unused = next.get();
-        }
+        checks.runAll();
     }
 
     /** Builds something from the Baton on first use, and at the latest when start-up ends, which a refusal fails. */
     <T> Supplier<T> fromBaton(AnnotatedMethod<?> method, Function<Baton, T> factory) {
         Supplier<T> supplier = SingletonSupplier.of(() -> {
-            Baton baton = method.beans().getBean(Baton.class);
+            Baton baton = method.bean(Baton.class);
             try {
                 return factory.apply(baton);
             } catch (IllegalArgumentException | IllegalStateException e) {
-                throw new IllegalStateException(
-                        "@" + method.annotation().annotationType().getSimpleName() + " on " + method.label()
-                                + " cannot work: " + e.getMessage(),
-                        e);
+                throw method.cannotWork(e.getMessage(), e);
             }
         });
-        unchecked.add(supplier);
-        if (started) {
-            afterSingletonsInstantiated();
-        }
+        checks.add(() -> {
+            var unused = supplier.get();
+        });
         return supplier;
     }
 
@@ -53,13 +44,5 @@ public final class FlightMethods implements SmartInitializingSingleton {
     /** Tells whether the name is known to have just one value, so that evicting all of it needs no scan. */
     boolean hasOneValue(String name) {
         return keyless.getOrDefault(name, false);
-    }
-
-    static String name(AnnotatedMethod<?> method, String attribute) {
-        String name = method.text(attribute);
-        if (name.startsWith("#") || name.contains("#{")) {
-            throw new IllegalArgumentException("its name is plain text; put the expression " + name + " in key");
-        }
-        return name;
     }
 }

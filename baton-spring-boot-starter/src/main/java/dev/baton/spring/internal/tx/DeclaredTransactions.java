@@ -2,8 +2,7 @@ package dev.baton.spring.internal.tx;
 
 import dev.baton.spring.internal.method.AnnotatedMethod;
 import dev.baton.spring.internal.method.ReturnStyle;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.baton.spring.internal.method.StartUpChecks;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.NoSuchBeanDefinitionException;
@@ -19,9 +18,8 @@ import org.springframework.util.StringUtils;
 /** Refuses annotated methods whose transactions the commit guard could not stop. */
 final class DeclaredTransactions {
 
-    private final Queue<Runnable> pending = new ConcurrentLinkedQueue<>();
+    private final StartUpChecks checks = new StartUpChecks();
     private final boolean fenced;
-    private volatile boolean started;
 
     DeclaredTransactions(boolean fenced) {
         this.fenced = fenced;
@@ -29,22 +27,16 @@ final class DeclaredTransactions {
 
     /** Checks a method once the transaction managers exist. */
     void add(AnnotatedMethod<?> method, ReturnStyle style) {
-        pending.add(() -> {
+        checks.add(() -> {
             String problem = problemOf(method, style);
             if (problem != null) {
                 throw method.cannotWork(problem, null);
             }
         });
-        if (started) {
-            checkAll();
-        }
     }
 
     void checkAll() {
-        started = true;
-        for (Runnable check = pending.poll(); check != null; check = pending.poll()) {
-            check.run();
-        }
+        checks.runAll();
     }
 
     private @Nullable String problemOf(AnnotatedMethod<?> method, ReturnStyle style) {
