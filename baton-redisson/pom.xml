@@ -33,4 +33,40 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <!-- The same classes beside the oldest Redisson that the manual names. -->
+          <execution>
+            <id>redisson-3</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <test>HandWrittenCodeTest</test>
+              <reportNameSuffix>redisson-3</reportNameSuffix>
+              <classpathDependencyExcludes>org.redisson:redisson</classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.redisson</groupId>
+                  <artifactId>redisson</artifactId>
+                  <version>3.27.2</version>
+                  <exclusions>
+                    <exclusion>
+                      <groupId>io.netty</groupId>
+                      <artifactId>*</artifactId>
+                    </exclusion>
+                  </exclusions>
+                </dependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,6 +1,7 @@
 package dev.baton.redisson;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.MINUTES;
 
 import dev.baton.spi.LockMode;
 import dev.baton.spi.LockRequest;
@@ -35,8 +36,7 @@ final class LockGrip implements Grip {
         this.reads = request.mode() == LockMode.SHARED;
         this.isWaitingWriter = !reads && request.maxWaitNanos() > 0;
         // A fair waiter loses its place at the end of a slice.
-        this.sliceMillis =
-                fair ? client.getConfig().getFairLockWaitTimeout() : reads ? READER_SLICE_MILLIS : SLICE_MILLIS;
+        this.sliceMillis = fair ? fairWaitMillis(client) : reads ? READER_SLICE_MILLIS : SLICE_MILLIS;
     }
 
     @Override
@@ -75,6 +75,14 @@ final class LockGrip implements Grip {
         return script.run("leave", delayMillis).whenComplete((reply, failure) -> {
             var unused = Futures.of(() -> lock.unlockAsync(script.owner));
         });
+    }
+
+    private static long fairWaitMillis(RedissonClient client) {
+        try {
+            return client.getConfig().getFairLockWaitTimeout();
+        } catch (NoSuchMethodError notYetASetting) { // As in Redisson 3.27.
+            return MINUTES.toMillis(5);
+        }
     }
 
     private CompletableFuture<Boolean> takeRLock(long waitMillis) {

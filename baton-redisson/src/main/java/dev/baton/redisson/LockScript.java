@@ -43,6 +43,11 @@ final class LockScript {
         this.ttlMillis = ttlMillis;
     }
 
+    static boolean suitsThisRedisson() {
+        return Stream.of(CommandAsyncExecutor.class.getMethods())
+                .anyMatch(method -> method.getName().equals("syncedEvalWithRetry"));
+    }
+
     CompletableFuture<List<Object>> run(String operation, Object... details) {
         return Futures.of(() -> executor.evalWriteAsync(
                 key, StringCodec.INSTANCE, EVAL_LIST, SOURCE, List.of(key), arguments(operation, details)));

@@ -8,6 +8,7 @@ import dev.baton.redisson.Grip.Rival;
 import dev.baton.spi.Attempt;
 import dev.baton.spi.Hold;
 import dev.baton.spi.LockRequest;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -123,10 +124,12 @@ final class RedissonAttempt implements Attempt {
                 // A reply that took a whole lease to arrive proves nothing.
                 if (!hold.isUsable()) {
                     onFailure(taken, new IllegalStateException("its grant arrived too late to be renewed"));
-                } else if (result.complete(hold)) {
-                    hold.startRenewing();
-                } else {
-                    leave(taken);
+                    return;
+                }
+                // First, or a Baton that the caller closes at once would leave the hold to the watchdog for ever.
+                hold.startRenewing();
+                if (!result.complete(hold)) {
+                    var unusedRelease = hold.release(Duration.ZERO);
                 }
             }
         });

@@ -35,6 +35,9 @@ final class RedissonEngine implements LockEngine {
     private final Map<String, Integer> waiters = new ConcurrentHashMap<>();
 
     RedissonEngine(RedissonClient client, UnaryOperator<String> names, EngineContext context) {
+        if (!LockScript.suitsThisRedisson()) {
+            throw new IllegalStateException("This Redisson is too old for Baton, which needs 3.27 or later");
+        }
         this.client = client;
         this.names = names;
         this.context = context;

@@ -59,10 +59,8 @@ final class RedissonHold implements Hold {
     }
 
     synchronized void startRenewing() {
-        if (isOpen()) {
-            engine.holds.add(this);
-            scheduleTick();
-        }
+        engine.holds.add(this);
+        scheduleTick();
     }
 
     @Override

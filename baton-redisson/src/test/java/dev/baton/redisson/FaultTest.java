@@ -30,6 +30,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -162,6 +163,25 @@ class FaultTest {
         assertThat(lease.isHeld()).isFalse();
         assertThat(isFree(BATON.lock(name))).isFalse();
         BATON.lock(name).acquire(WAIT).close();
+    }
+
+    @Test
+    void aHoldIsKnownToCloseBeforeItsCallerHasIt() {
+        client = Clients.client(network.uri(), LONG_WATCHDOG);
+        AtomicReference<RedissonEngine> engine = new AtomicReference<>();
+        baton = Baton.builder()
+                .engine(RedissonEngines.redisson(client)
+                        .andThen(built -> engine.updateAndGet(none -> (RedissonEngine) built)))
+                .build();
+        network.holdReplies();
+        CompletableFuture<Boolean> known = engine.get()
+                .attempt(new LockRequest(name, LockMode.EXCLUSIVE, 0, 0, "test"), reason -> {})
+                .result()
+                .thenApply(engine.get().holds::contains);
+
+        network.heal();
+
+        assertThat(known).succeedsWithin(WAIT).isEqualTo(true);
     }
 
     @Test

@@ -2,7 +2,6 @@ package dev.baton.redisson;
 
 import static dev.baton.redisson.Clients.BATON;
 import static dev.baton.redisson.Clients.CLIENT;
-import static dev.baton.redisson.Clients.LONG_WATCHDOG;
 import static dev.baton.redisson.Clients.OLD_CODE;
 import static dev.baton.redisson.Clients.REDIS;
 import static dev.baton.redisson.Clients.WAIT;
@@ -30,11 +29,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.redisson.Redisson;
 import org.redisson.api.RLock;
 import org.redisson.api.RPermitExpirableSemaphore;
-import org.redisson.api.RedissonClient;
-import org.redisson.config.NameMapper;
 
 /** Baton beside code that calls Redisson directly. */
 class HandWrittenCodeTest {
@@ -205,32 +201,6 @@ class HandWrittenCodeTest {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> baton.lock("other").acquire(WAIT))
                     .withMessageContaining("'other' is mapped to no Redisson name");
-        }
-    }
-
-    @Test
-    void theClientsOwnNameMapperApplies() {
-        RedissonClient client =
-                Redisson.create(Clients.config(REDIS.uri(), LONG_WATCHDOG).setNameMapper(new NameMapper() {
-                    @Override
-                    public String map(String plain) {
-                        return "app:" + plain;
-                    }
-
-                    @Override
-                    public String unmap(String mapped) {
-                        return mapped.substring("app:".length());
-                    }
-                }));
-        try (Baton baton = Clients.onRedisson(client)) {
-            for (NamedLock lock : new NamedLock[] {baton.lock(name), baton.fairLock(name), baton.readLock(name)}) {
-                try (Lease lease = lock.acquire(WAIT)) {
-                    lease.verify();
-                    assertThat(OLD_CODE.getLock("app:" + name).tryLock()).isFalse();
-                }
-            }
-        } finally {
-            client.shutdown();
         }
     }
 

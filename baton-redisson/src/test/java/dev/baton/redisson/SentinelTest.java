@@ -4,7 +4,6 @@ import static dev.baton.redisson.Clients.LONG_WATCHDOG;
 import static dev.baton.redisson.Clients.WAIT;
 import static dev.baton.redisson.Clients.await;
 import static dev.baton.redisson.Clients.lock;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -39,7 +38,7 @@ class SentinelTest {
     }
 
     @Test
-    void holdersKeepTheirLocksAndWaitersTheirTurnWhenThePrimaryDies() throws Exception {
+    void holdersKeepTheirLocksAndWaitersTheirTurnWhenThePrimaryDies() {
         try (Baton baton = Clients.onRedisson(connect(LONG_WATCHDOG))) {
             holdersKeepTheirLocksAcross(baton, () -> {
                 primary.stop();
@@ -49,7 +48,7 @@ class SentinelTest {
     }
 
     @Test
-    void bridgeKeepsBothLocksWhenTheOldPrimaryStaysWritable() throws Exception {
+    void bridgeKeepsBothLocksWhenTheOldPrimaryStaysWritable() {
         try (Baton bridge = Clients.bridge(connect(LONG_WATCHDOG), group.uri())) {
             holdersKeepTheirLocksAcross(bridge, group::failover);
         }
@@ -70,7 +69,7 @@ class SentinelTest {
         }
     }
 
-    private void holdersKeepTheirLocksAcross(Baton baton, Runnable failover) throws Exception {
+    private void holdersKeepTheirLocksAcross(Baton baton, Runnable failover) {
         List<Lease> holders = KINDS.stream()
                 .map(kind -> lock(baton, kind, kind).acquire(WAIT))
                 .toList();
@@ -93,7 +92,8 @@ class SentinelTest {
             await().ignoreExceptionsInstanceOf(LockUnavailableException.class).untilAsserted(holder::verify);
             assertThat(rivals.get(i)).as(holder.name()).isNotDone();
             holder.close();
-            try (Lease next = rivals.get(i).get(20, SECONDS)) {
+            assertThat(rivals.get(i)).as(holder.name()).succeedsWithin(WAIT);
+            try (Lease next = rivals.get(i).join()) {
                 assertThat(next.token()).isGreaterThan(holder.token());
             }
         }
