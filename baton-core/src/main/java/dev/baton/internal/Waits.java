@@ -5,7 +5,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** How blocking calls wait on the asynchronous path. */
@@ -30,7 +29,7 @@ public final class Waits {
             return true;
         }
         try {
-            future.get(nanos - Yielding.briefly(future), TimeUnit.NANOSECONDS);
+            Yielding.await(future, nanos);
             return true;
         } catch (ExecutionException | CancellationException | TimeoutException e) {
             return future.isDone();
