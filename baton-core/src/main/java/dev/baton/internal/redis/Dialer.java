@@ -32,14 +32,6 @@ final class Dialer implements AutoCloseable {
     private static final Duration LEAST_SILENCE = Duration.ofMillis(500);
     private static final Duration LEAST_HANDSHAKE = Duration.ofSeconds(3);
 
-    /** Keeps a NAT from dropping an idle connection. Lettuce 6 sends no probes by default. */
-    private static final SocketOptions.KeepAliveOptions KEEP_ALIVE = SocketOptions.KeepAliveOptions.builder()
-            .enable()
-            .idle(Duration.ofSeconds(15))
-            .interval(Duration.ofSeconds(5))
-            .count(3)
-            .build();
-
     /** How long a connection may stay silent before it is replaced. */
     final Duration silenceLimit;
 
@@ -70,10 +62,7 @@ final class Dialer implements AutoCloseable {
                 .autoReconnect(false)
                 .disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
                 .timeoutOptions(TimeoutOptions.enabled(settings.commandTimeout()))
-                .socketOptions(SocketOptions.builder()
-                        .connectTimeout(handshakeTimeout)
-                        .keepAlive(KEEP_ALIVE)
-                        .build())
+                .socketOptions(socketOptions(handshakeTimeout))
                 .reauthenticateBehavior(ClientOptions.ReauthenticateBehavior.ON_NEW_CREDENTIALS)
                 .sslOptions(settings.ssl())
                 .build());
@@ -119,6 +108,18 @@ final class Dialer implements AutoCloseable {
         Waits.completesUninterruptibly(client.shutdownAsync(0, 2, TimeUnit.SECONDS), TimeUnit.SECONDS.toNanos(2));
         var unusedResources = resources.shutdown(0, 2, TimeUnit.SECONDS);
         var unusedEventLoops = eventLoops.shutdown(0, 2, TimeUnit.SECONDS);
+    }
+
+    /** Probes keep a NAT from dropping an idle connection. Lettuce 7 sends them where it can; Lettuce 6 must be told. */
+    private static SocketOptions socketOptions(Duration connectTimeout) {
+        SocketOptions.Builder options = SocketOptions.builder().connectTimeout(connectTimeout);
+        if (!SocketOptions.create().isKeepAlive()) {
+            options.keepAlive(SocketOptions.KeepAliveOptions.builder()
+                    .enable()
+                    .idle(Duration.ofSeconds(15))
+                    .build());
+        }
+        return options.build();
     }
 
     private RedisURI bounded(RedisURI uri) {
