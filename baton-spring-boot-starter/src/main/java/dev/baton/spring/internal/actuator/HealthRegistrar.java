@@ -1,6 +1,7 @@
 package dev.baton.spring.internal.actuator;
 
 import java.util.stream.Stream;
+import org.springframework.beans.factory.FactoryBean;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
@@ -41,6 +42,8 @@ public final class HealthRegistrar implements ImportBeanDefinitionRegistrar {
     private static RootBeanDefinition definition(Class<?> indicator) {
         RootBeanDefinition definition = new RootBeanDefinition(HealthIndicatorFactory.class);
         definition.setTargetType(ResolvableType.forClassWithGenerics(HealthIndicatorFactory.class, indicator));
+        // Or Spring creates the factory to learn its type, perhaps before it can autowire a constructor.
+        definition.setAttribute(FactoryBean.OBJECT_TYPE_ATTRIBUTE, indicator);
         definition.getConstructorArgumentValues().addIndexedArgumentValue(0, indicator);
         return definition;
     }
