@@ -24,6 +24,7 @@
     <module>baton-redisson</module>
     <module>baton-spring-boot-starter</module>
     <module>baton-bom</module>
+    <module>build-tests</module>
     <module>campus</module>
     <module>benchmarks</module>
     <module>docs-check</module>

@@ -1,0 +1,8 @@
+package dev.baton.build;
+
+class NewestSpringBootTest extends SpringBootContract {
+
+    NewestSpringBootTest() {
+        super(System.getProperty("boot.newest"));
+    }
+}

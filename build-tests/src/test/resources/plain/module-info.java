@@ -1,0 +1,3 @@
+open module example {
+    requires dev.baton;
+}
