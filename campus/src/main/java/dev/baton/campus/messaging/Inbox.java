@@ -25,10 +25,7 @@ class Inbox {
     }
 
     Listing<InboxView> list(String user, Paging paging) {
-        return paging.newestFirst(
-                (before, limit) -> entries.pageOfRecipient(user, before, limit).stream()
-                        .map(InboxEntry::view)
-                        .toList(),
-                InboxView::id);
+        return paging.newestFirst((before, limit) -> entries.pageOfRecipient(user, before, limit), InboxEntry::id)
+                .map(InboxEntry::view);
     }
 }

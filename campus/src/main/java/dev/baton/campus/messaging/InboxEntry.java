@@ -32,6 +32,10 @@ class InboxEntry {
         createdAt = now;
     }
 
+    long id() {
+        return id;
+    }
+
     InboxView view() {
         return new InboxView(id, kind, mentoringId, text, createdAt);
     }

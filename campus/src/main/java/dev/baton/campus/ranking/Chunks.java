@@ -21,7 +21,7 @@ class Chunks {
         this.json = json;
     }
 
-    public void save(long snapshotId, List<Standing> standings) {
+    void save(long snapshotId, List<Standing> standings) {
         for (int from = 0; from < standings.size(); from += SIZE) {
             List<Standing> chunk = standings.subList(from, Math.min(from + SIZE, standings.size()));
             jdbc.sql("insert into snapshot_chunk (snapshot_id, chunk, standings) values (?, ?, ?)")

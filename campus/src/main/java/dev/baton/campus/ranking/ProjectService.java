@@ -46,7 +46,7 @@ class ProjectService {
         return project.view(week);
     }
 
-    public ProjectView get(Team team) {
+    ProjectView get(Team team) {
         return projects.of(team).view(weeks.current());
     }
 }

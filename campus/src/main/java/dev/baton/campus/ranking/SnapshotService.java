@@ -55,7 +55,7 @@ class SnapshotService {
                 .orElseGet(this::build);
     }
 
-    public Optional<SnapshotView> latest() {
+    Optional<SnapshotView> latest() {
         return snapshots.findFirstByOrderByIdDesc().map(Snapshot::view);
     }
 

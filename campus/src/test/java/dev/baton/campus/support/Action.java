@@ -1,6 +1,7 @@
 package dev.baton.campus.support;
 
 import dev.baton.campus.support.Api.Reply;
+import java.util.List;
 import java.util.Locale;
 
 /** The specification's table of actions, as a model against which to check what really happened. */
@@ -14,14 +15,16 @@ public enum Action {
     FINISH_MESSAGE("EXPECTED DONE", null, "finished junior", "finished senior"),
     ADMIN_REFUND("WAITING EXPECTED DONE", "CANCEL");
 
-    final String from;
+    private final String from;
     final String to;
-    final String notifications;
+
+    @SuppressWarnings("ImmutableEnumChecker") // It comes from List.of.
+    final List<String> notifications;
 
     Action(String from, String to, String... notifications) {
         this.from = from;
         this.to = to;
-        this.notifications = String.join(",", notifications);
+        this.notifications = List.of(notifications);
     }
 
     public boolean appliesTo(String status) {

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /** A mentoring made through the API, with the requests that act on it. */
 public record Booking(long id, long paymentId, String reference, String junior, String senior, Instant time) {
 
-    public static final long PRICE = 9_900;
+    private static final long PRICE = 9_900;
 
     public static Booking apply(Api api, String junior, String senior, Instant now) {
         return apply(api, junior, senior, now, "Topic", "Question");

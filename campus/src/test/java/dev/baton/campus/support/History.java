@@ -51,23 +51,22 @@ public record History(String status, String payment, List<String> ledger, List<S
             return Optional.of(new History(Objects.requireNonNullElse(action.to, status), payment, ledger, told));
         }
         if (action.to.equals("DONE")) {
-            return Optional.of(new History("DONE", "CREDITED", plus(ledger, "CREDIT 8000,FEE 1900"), told));
+            return Optional.of(new History("DONE", "CREDITED", plus(ledger, List.of("CREDIT 8000", "FEE 1900")), told));
         }
-        String reversal = status.equals("DONE") ? "CREDIT_REVERSAL -8000,FEE_REVERSAL -1900," : "";
-        return Optional.of(new History(action.to, "REFUNDED", plus(ledger, reversal + "REFUND 9900"), told));
+        List<String> refund = status.equals("DONE")
+                ? List.of("CREDIT_REVERSAL -8000", "FEE_REVERSAL -1900", "REFUND 9900")
+                : List.of("REFUND 9900");
+        return Optional.of(new History(action.to, "REFUNDED", plus(ledger, refund), told));
     }
 
     private void explore(List<Action> path, Map<List<Action>, History> all) {
         all.put(path, this);
         for (Action action : Action.values()) {
-            after(action)
-                    .ifPresent(next -> next.explore(
-                            Stream.concat(path.stream(), Stream.of(action)).toList(), all));
+            after(action).ifPresent(next -> next.explore(plus(path, List.of(action)), all));
         }
     }
 
-    private static List<String> plus(List<String> list, String commaSeparated) {
-        return Stream.concat(list.stream(), Stream.of(commaSeparated.split(",")).filter(it -> !it.isEmpty()))
-                .toList();
+    private static <T> List<T> plus(List<T> list, List<T> more) {
+        return Stream.concat(list.stream(), more.stream()).toList();
     }
 }
