@@ -16,7 +16,8 @@ local TOKEN_MEMORY_MS, WRITER_MARK_MS = 60000, 1000
 -- Under these two field names, RLock's watchdog and unlock no longer see the hold.
 local reader, kept = owner .. ':read', owner .. ':kept'
 
--- Redisson's rule for keys and channels that must share the lock's cluster slot.
+-- Redisson's rule for keys and channels that must share the lock's cluster slot. These names are
+-- no part of its API; they are the same from 3.27 to 4.8.
 local tagged = string.find(key, '{', 1, true) and key or '{' .. key .. '}'
 local plainChannel = 'redisson_lock__channel:' .. tagged
 local fairQueue, fairTimeouts = 'redisson_lock_queue:' .. tagged, 'redisson_lock_timeout:' .. tagged

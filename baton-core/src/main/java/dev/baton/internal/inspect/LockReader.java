@@ -21,8 +21,6 @@ import java.util.regex.Pattern;
 /** The Java side of {@code inspect-lock.lua}. One call a lock keeps Redis's pauses short, and suits every topology. */
 record LockReader(Replies replies, NativeEngine engine) {
 
-    static final String KEY_KIND = "lock:";
-
     private static final int MOST_LISTED = 50;
     private static final Script SCRIPT = new Script("clock.lua", "lock-store.lua", "inspect-lock.lua");
     private static final Pattern LABEL = Pattern.compile("(.*?)@([^@ ]*):(\\d{1,18}) (.*)", Pattern.DOTALL);
@@ -41,7 +39,7 @@ record LockReader(Replies replies, NativeEngine engine) {
     }
 
     Request request(Script script, String name, Object argument) {
-        byte[] key = replies.link().keyspace().key(KEY_KIND, name);
+        byte[] key = replies.link().keyspace().key(Keyspace.LOCK, name);
         return Request.script(Keyspace.laneOf(name), script, List.of(key), words(argument), false);
     }
 

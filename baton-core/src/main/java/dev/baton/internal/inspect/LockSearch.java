@@ -49,7 +49,7 @@ final class LockSearch {
         this.reader = reader;
         this.link = reader.replies().link();
         this.query = query;
-        this.glob = link.keyspace().name(0, "").replaceFirst("\\{\\d+}", "{*}") + LockReader.KEY_KIND + "*"
+        this.glob = link.keyspace().name(0, "").replaceFirst("\\{\\d+}", "{*}") + Keyspace.LOCK + "*"
                 + literalGlob(query.name()) + "*";
     }
 
@@ -110,9 +110,8 @@ final class LockSearch {
         List<String> names = new ArrayList<>();
         for (Object key : keys) {
             String text = text(key);
-            String name = text.substring(text.indexOf("}:") + 2 + LockReader.KEY_KIND.length());
-            if (Arrays.equals((byte[]) key, link.keyspace().key(LockReader.KEY_KIND, name))
-                    && !name.equals(query.name())) {
+            String name = text.substring(text.indexOf("}:") + 2 + Keyspace.LOCK.length());
+            if (Arrays.equals((byte[]) key, link.keyspace().key(Keyspace.LOCK, name)) && !name.equals(query.name())) {
                 names.add(name);
             }
         }

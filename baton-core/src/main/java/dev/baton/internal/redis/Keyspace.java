@@ -13,6 +13,9 @@ public final class Keyspace {
 
     public static final int LANES = 16;
 
+    /** The kind of key that holds a lock. */
+    public static final String LOCK = "lock:";
+
     private final String[] lanePrefixes = new String[LANES];
 
     public Keyspace(String prefix) {
