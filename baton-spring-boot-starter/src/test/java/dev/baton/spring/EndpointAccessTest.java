@@ -15,13 +15,16 @@ import org.springframework.aot.generate.DefaultGenerationContext;
 import org.springframework.aot.generate.GeneratedFiles;
 import org.springframework.aot.generate.InMemoryGeneratedFiles;
 import org.springframework.aot.generate.NameGenerator;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.boot.actuate.endpoint.SecurityContext;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.aot.ApplicationContextAotGenerator;
+import org.springframework.core.env.Environment;
 import org.springframework.javapoet.ClassName;
 import org.springframework.web.filter.reactive.HiddenHttpMethodFilter;
 
@@ -81,6 +84,21 @@ class EndpointAccessTest {
     void healthCanBeSwitchedOff() {
         runner.withPropertyValues("management.health.baton.enabled=false")
                 .run(app -> assertThat(app).doesNotHaveBean(HealthIndicator.class));
+    }
+
+    static class AutowiredEarly {
+        @Bean
+        static BeanFactoryPostProcessor early(Environment environment) {
+            return beans -> {};
+        }
+    }
+
+    @Test
+    void healthIsThereAfterABeanWasAutowiredBeforeThePostProcessors() {
+        runner.withUserConfiguration(AutowiredEarly.class)
+                .run(app -> assertThat(
+                                app.getBean(HealthIndicator.class).health().getStatus())
+                        .isEqualTo(Status.UP));
     }
 
     @Test
