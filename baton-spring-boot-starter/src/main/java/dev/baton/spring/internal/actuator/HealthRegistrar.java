@@ -44,6 +44,7 @@ public final class HealthRegistrar implements ImportBeanDefinitionRegistrar {
         definition.setTargetType(ResolvableType.forClassWithGenerics(HealthIndicatorFactory.class, indicator));
         // Or Spring creates the factory to learn its type, perhaps before it can autowire a constructor.
         definition.setAttribute(FactoryBean.OBJECT_TYPE_ATTRIBUTE, indicator);
+        definition.setAutowireMode(RootBeanDefinition.AUTOWIRE_CONSTRUCTOR);
         definition.getConstructorArgumentValues().addIndexedArgumentValue(0, indicator);
         return definition;
     }
