@@ -11,8 +11,12 @@ import dev.baton.test.RedisCluster;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -174,6 +178,47 @@ class FlightFaultTest extends FlightFixture {
 
         assertThat(reports.get(KEY, () -> "once")).isEqualTo("once");
         assertThat(reports.get(KEY, FlightFixture::mustNotLoad)).isEqualTo("once");
+    }
+
+    @Test
+    void aLoadWhoseLockKeyIsDamagedDoesNotSpoilThoseInItsBatch() {
+        // On a slow link, the publications leave together.
+        FaultProxy network = proxy();
+        SharedValues<String> reports = reports(
+                connect(builder -> builder.uri(network.uri()).lease(LONG_LEASE).commandTimeout(PATIENCE)));
+        CompletableFuture<String> built = new CompletableFuture<>();
+        List<CompletableFuture<String>> calls = IntStream.range(0, 40)
+                .mapToObj(key -> reports.getAsync("key-" + key, () -> built))
+                .toList();
+        await().until(() -> built.getNumberOfDependents() == calls.size());
+        redis.command("DEL", key("~flight:report:key-20"));
+        redis.command("LPUSH", key("~flight:report:key-20"), "not a lock");
+        network.delay(Duration.ofMillis(100));
+
+        built.complete("built");
+
+        assertThat(calls).allSatisfy(call -> assertThat(get(call)).isEqualTo("built"));
+        assertThat(redis.keys("*flight:v:*")).hasSize(39).noneMatch(key -> key.endsWith("key-20"));
+        redis.command("DEL", key("~flight:report:key-20"));
+    }
+
+    @Test
+    void aValuePublishedBetweenTheMissAndTheLockIsNotLoadedAgain() {
+        // The executor holds the caller back after its read has missed.
+        Queue<Runnable> held = new ConcurrentLinkedQueue<>();
+        SharedValues<String> slow = reports(connect(builder -> builder.executor(held::add)));
+        CompletableFuture<String> call =
+                slow.getAsync(KEY, () -> loads(mustNotLoad()).get());
+        await().until(() -> !held.isEmpty());
+        reports(connect()).get(KEY, () -> "rival");
+        awaitIdle();
+
+        await().until(() -> {
+            Stream.generate(held::poll).takeWhile(Objects::nonNull).forEach(Runnable::run);
+            return call.isDone();
+        });
+
+        assertThat(get(call)).isEqualTo("rival");
     }
 
     @Test

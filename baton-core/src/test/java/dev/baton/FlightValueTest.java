@@ -207,6 +207,8 @@ class FlightValueTest {
             REDIS.command("SET", key, damaged);
             assertThat(items.peek("k:1")).as(damaged).isEmpty();
         }
+        assertThat(items.get("k:1", () -> new Item(3, "replaces a damaged value with a good fingerprint")))
+                .isEqualTo(items.get("k:1", FlightFixture::mustNotLoad));
         REDIS.command("DEL", key);
         REDIS.command("LPUSH", key, "wrong type");
         items.get("k:1", () -> new Item(2, "two"));
@@ -239,6 +241,8 @@ class FlightValueTest {
                 Arguments.of(Hiding.class, hiding, "value.secret was a java.lang.String and came back as null"),
                 Arguments.of(Runnable.class, (Runnable) () -> {}, "abstract"),
                 Arguments.of(ByClassName.class, new Named(1), "denied"),
+                Arguments.of(BigDecimal.class, new BigDecimal("9".repeat(1001)), "Number value length"),
+                Arguments.of(Object.class, Map.of("k".repeat(50_001), 1), "Name length"),
                 Arguments.of(Tree.class, cycle, "nesting depth"));
     }
 
@@ -271,6 +275,8 @@ class FlightValueTest {
                 .withMessageContainingAll(name, "over 8 MiB");
         lists.get("", () -> Collections.nCopies(8000, kibibyte));
         assertThat(lists.peek("")).contains(Collections.nCopies(8000, kibibyte));
+        values(String.class).get("one string", () -> kibibyte.repeat(8000));
+        assertThat(values(String.class).peek("one string")).contains(kibibyte.repeat(8000));
     }
 
     private SharedValues<Object> values(Type type) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * read -- miss --+-- a flight is under way here: join it
- *                +-- lead: try the lock --+-- free: read again, then {@link Load}
+ *                +-- lead: try the lock --+-- free: {@link Load}, unless a value has come since
  *                                         +-- busy: take the read lock, which all waiting processes get
  *                                             together at the loader's release; read; else queue for the lock
  * </pre>
@@ -126,21 +126,27 @@ final class Call<V extends @Nullable Object> {
     }
 
     private CompletableFuture<V> withLock(Flight flight, Lease lease) {
-        return readOr(flight, () -> load(flight, lease)).whenComplete((value, failure) -> Lookup.release(lease));
+        return load(flight, lease, lookup.policy().codec().shape)
+                .whenComplete((value, failure) -> Lookup.release(lease));
     }
 
-    private CompletableFuture<V> load(Flight flight, Lease lease) {
-        return lookup.reply(flights.store.begin(slot, lease.token())).thenCompose(stamp -> {
-            if (stamp != null) {
-                flights.served(lookup.policy(), Served.LOAD);
-                return new Load<>(lookup, loader, flight, lease, stamp).run();
-            }
-            Lookup.release(lease);
-            flight.land(Landing.EMPTY);
-            return nanosLeft() > 0
-                    ? run()
-                    : failedFuture(new LockLostException(slot.lockName(), "it ended before the load could begin"));
-        });
+    private CompletableFuture<V> load(Flight flight, Lease lease, String unlessStored) {
+        return lookup.reply(flights.store.begin(slot, lease.token(), unlessStored))
+                .thenCompose(start -> {
+                    if (start.stamp() != null) {
+                        flights.served(lookup.policy(), Served.LOAD);
+                        return new Load<>(lookup, loader, flight, lease, start.stamp()).run();
+                    } else if (start.needless()) {
+                        // That value may be gone again, or damaged.
+                        return readOr(flight, () -> load(flight, lease, ""));
+                    }
+                    Lookup.release(lease);
+                    flight.land(Landing.EMPTY);
+                    return nanosLeft() > 0
+                            ? run()
+                            : failedFuture(
+                                    new LockLostException(slot.lockName(), "it ended before the load could begin"));
+                });
     }
 
     /** Reads on behalf of the whole flight. */

@@ -46,7 +46,9 @@ final class Codec<V extends @Nullable Object> {
             .polymorphicTypeValidator(new NoClassNames())
             .build();
 
+    /** What each stored value of this type starts with. */
     final String shape;
+
     private final String typeName;
     private final byte[] header;
     private final ObjectReader reader;
@@ -56,11 +58,11 @@ final class Codec<V extends @Nullable Object> {
         typeName = type.getTypeName();
         JavaType declared = JSON.constructType(type);
         try {
-            shape = Shape.of(declared, JSON.getTypeFactory());
+            shape = Shape.of(declared, JSON.getTypeFactory()) + " ";
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("A " + typeName + " cannot be shared: " + e.getMessage(), e);
         }
-        header = (shape + " ").getBytes(US_ASCII);
+        header = shape.getBytes(US_ASCII);
         reader = JSON.readerFor(declared);
         writer = JSON.writerFor(declared);
     }

@@ -34,14 +34,20 @@ final class Store {
         PUBLISHED
     }
 
+    /**
+     * How the start of a load ended.
+     *
+     * @param stamp of its marker; null if it did not start
+     * @param needless whether that is because a value is there, and not because the lock is gone
+     */
+    record Start(@Nullable String stamp, boolean needless) {}
+
     /** A value on its way to Redis. A TTL of 0 deletes. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
     record Entry(byte[] stored, long ttlMillis, long staleTtlMillis) {
         static final Entry NONE = new Entry(new byte[0], 0, 0);
     }
 
-    private static final Script LOAD =
-            new Script("clock.lua", "push.lua", "lock-store.lua", "flight-value.lua", "flight-load.lua");
     private static final Script REPLACE = new Script("push.lua", "flight-value.lua", "flight-replace.lua");
     private static final long RETRY_PAUSE = MILLISECONDS.toNanos(50);
 
@@ -57,6 +63,7 @@ final class Store {
 
     private final Reads plainReads;
     private final Reads readsWithTtl;
+    private final LoadSteps steps;
     private volatile boolean closed;
 
     Store(RedisLink link, Duration lease, Duration commandTimeout) {
@@ -65,17 +72,19 @@ final class Store {
         this.markerMillis = 3 * lease.toMillis();
         this.plainReads = new Reads(link, false);
         this.readsWithTtl = new Reads(link, true);
+        this.steps = new LoadSteps(link);
     }
 
     CompletableFuture<Reads.Stored> read(Slot slot, String kind, boolean withTtl) {
         return retrying(() -> (withTtl ? readsWithTtl : plainReads).read(slot, kind));
     }
 
-    /** Returns the stamp of the load, or null if the token no longer holds the lock. */
-    CompletableFuture<@Nullable String> begin(Slot slot, long token) {
-        return step(slot, arguments("begin", token, markerMillis))
-                .<@Nullable String>thenApply(
-                        reply -> reply.isEmpty() ? null : new String((byte[]) reply.get(0), UTF_8));
+    /** Starts a load, unless the stored value begins with the header. An empty header matches no value. */
+    CompletableFuture<Start> begin(Slot slot, long token, String header) {
+        return step(slot, arguments("begin", token, markerMillis, header))
+                .thenApply(reply -> reply instanceof byte[] stamp
+                        ? new Start(new String(stamp, UTF_8), false)
+                        : new Start(null, verdict(reply) == Verdict.PUBLISHED));
     }
 
     void keep(Slot slot, String stamp) {
@@ -89,7 +98,7 @@ final class Store {
     CompletableFuture<Verdict> publish(Slot slot, String stamp, long token, Entry entry) {
         List<byte[]> arguments = arguments("publish", stamp, token);
         arguments.addAll(argumentsFor(slot, entry));
-        return step(slot, arguments).thenApply(reply -> Verdict.values()[((Long) reply.get(0)).intValue()]);
+        return step(slot, arguments).thenApply(Store::verdict);
     }
 
     /** Stores or evicts. It waits for replicas, since a failover must not bring the old value back. */
@@ -145,10 +154,14 @@ final class Store {
         return List.of(slot.key(keyspace, Slot.MARKER), slot.key(keyspace, Slot.VALUE), slot.key(keyspace, Slot.STALE));
     }
 
-    private CompletableFuture<List<Object>> step(Slot slot, List<byte[]> arguments) {
+    private static Verdict verdict(Object code) {
+        return Verdict.values()[((Long) code).intValue()];
+    }
+
+    private CompletableFuture<Object> step(Slot slot, List<byte[]> arguments) {
         List<byte[]> keys = new ArrayList<>(keysOf(slot));
         keys.add(0, link.keyspace().key("lock:", slot.lockName()));
-        return send(() -> Request.script(slot.lane(), LOAD, keys, arguments, false));
+        return retrying(() -> steps.run(slot.lane(), keys, arguments));
     }
 
     private <T> CompletableFuture<T> retrying(Supplier<CompletableFuture<T>> command) {

@@ -79,6 +79,9 @@ interface Waiter {
 
         private final Threads threads;
         private volatile boolean givenUp;
+        /** The callback thread that is at work for this caller, if any. */
+        private volatile @Nullable Thread resumedOn;
+
         private volatile @Nullable CompletableFuture<?> waiting;
 
         Async(Threads threads) {
@@ -112,12 +115,12 @@ interface Waiter {
 
         @Override
         public Executor executor() {
-            return threads::callback;
+            return this::resume;
         }
 
         private <T extends @Nullable Object> CompletableFuture<T> onCallbackThread(CompletableFuture<T> step) {
             CompletableFuture<T> next = new CompletableFuture<>();
-            var unused = step.whenComplete((value, failure) -> threads.callback(() -> {
+            var unused = step.whenComplete((value, failure) -> resume(() -> {
                 if (failure == null) {
                     next.complete(value);
                 } else {
@@ -125,6 +128,22 @@ interface Waiter {
                 }
             }));
             return next;
+        }
+
+        /** Runs the task on a callback thread: on this one, if it already works for this caller. */
+        private void resume(Runnable task) {
+            if (Thread.currentThread().equals(resumedOn)) {
+                task.run();
+                return;
+            }
+            threads.callback(() -> {
+                resumedOn = Thread.currentThread();
+                try {
+                    task.run();
+                } finally {
+                    resumedOn = null; // At worst this costs a later step, on another thread, one hand-off.
+                }
+            });
         }
 
         private <T extends @Nullable Object> CompletableFuture<T> cancellable(CompletableFuture<T> step) {
