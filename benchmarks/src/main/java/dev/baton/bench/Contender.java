@@ -1,7 +1,5 @@
 package dev.baton.bench;
 
-import java.util.Locale;
-
 /** One way to do a workload: a row of the table. */
 public record Contender(String name, Role role, Setup setup) {
 
@@ -21,10 +19,5 @@ public record Contender(String name, Role role, Setup setup) {
 
     public Contender(String name, Setup setup) {
         this(name, Role.NONE, setup);
-    }
-
-    /** Returns a constant's name as the tables and the command line spell it. */
-    public static String label(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

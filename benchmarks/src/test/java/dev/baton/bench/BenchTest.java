@@ -141,6 +141,7 @@ class BenchTest {
         "-wnothing, Choose from job",
         "-cnothing, no contender 'nothing'",
         "--from=run.md, needs --chart",
+        "--chart=nowhere/chart.svg, no folder",
         "-s0, --seconds",
         "-r0, --repeats",
         "--warmup=-1, --warmup",
@@ -180,6 +181,6 @@ class BenchTest {
     }
 
     private int run(Suite suite, String... args) {
-        return Bench.run(List.of(suite), new PrintWriter(out, true), new PrintWriter(err, true), args);
+        return new Bench(List.of(suite), new PrintWriter(out, true), new PrintWriter(err, true)).execute(args);
     }
 }

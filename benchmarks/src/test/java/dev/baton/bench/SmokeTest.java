@@ -72,6 +72,11 @@ class SmokeTest {
     }
 
     @Test
+    void theAnnotationsCostIsTimed() {
+        assertThat(run(Bench.suites(), "spring", "-wannotation")).contains("| annotation | Added, us | baton |");
+    }
+
+    @Test
     void theEndpointsFirstPageIsTimed() {
         assertThat(run(List.of(OpsSuite.of(300)), "-wfirst-page")).containsPattern("\\| first-page \\| baton +\\| \\d");
     }
@@ -81,7 +86,7 @@ class SmokeTest {
         StringWriter err = new StringWriter();
         String[] args = (String.join(" ", choice) + " --warmup=0 -r1 -s0.1").split(" ", -1);
 
-        int status = Bench.run(suites, new PrintWriter(out, true), new PrintWriter(err, true), args);
+        int status = new Bench(suites, new PrintWriter(out, true), new PrintWriter(err, true)).execute(args);
 
         assertThat(status).as("%s%s", out, err).isZero();
         assertThat(out.toString()).as("%s", err).doesNotContain("FAILED");

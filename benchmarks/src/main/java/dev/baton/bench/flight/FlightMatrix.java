@@ -1,6 +1,7 @@
 package dev.baton.bench.flight;
 
 import dev.baton.bench.Contender;
+import dev.baton.bench.Labels;
 import dev.baton.bench.Load;
 import dev.baton.bench.Resources;
 import dev.baton.bench.Suite;
@@ -97,7 +98,7 @@ public final class FlightMatrix {
                 Stream.of(Recipe.BATON, Recipe.GET, Recipe.SPRING, Recipe.SPRING_LOCKING)
                         .filter(recipe -> recipe != Recipe.SPRING_LOCKING || lockingEnds)
                         .map(recipe -> new Contender(
-                                Contender.label(recipe),
+                                Labels.of(recipe),
                                 recipe.role(),
                                 resources -> shape.open(resources, uri -> trial(recipe, uri, resources))))
                         .toList(),

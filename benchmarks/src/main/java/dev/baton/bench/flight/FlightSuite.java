@@ -3,6 +3,7 @@ package dev.baton.bench.flight;
 import static dev.baton.bench.Metric.RATE;
 
 import dev.baton.bench.Contender;
+import dev.baton.bench.Labels;
 import dev.baton.bench.Load;
 import dev.baton.bench.Resources;
 import dev.baton.bench.Suite;
@@ -47,8 +48,8 @@ public final class FlightSuite {
                 "warm",
                 "50 threads hit one key",
                 Stream.of(Recipe.values())
-                        .map(recipe -> new Contender(
-                                Contender.label(recipe), recipe.role(), resources -> hits(recipe, resources)))
+                        .map(recipe ->
+                                new Contender(Labels.of(recipe), recipe.role(), resources -> hits(recipe, resources)))
                         .toList());
     }
 
@@ -65,7 +66,7 @@ public final class FlightSuite {
                 name,
                 description,
                 Stream.of(Recipe.BATON, Recipe.LOCK_THEN_CHECK, Recipe.SPRING, Recipe.SPRING_LOCKING)
-                        .map(recipe -> new Contender(Contender.label(recipe), resources -> {
+                        .map(recipe -> new Contender(Labels.of(recipe), resources -> {
                             String uri = resources.add(RedisServer.start()).uri();
                             return new ColdStart(
                                     Stream.generate(() -> recipe.connect(uri, Duration.ofHours(1), resources))

@@ -3,6 +3,7 @@ package dev.baton.bench.locks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.baton.bench.Contender;
+import dev.baton.bench.Labels;
 import dev.baton.bench.Load;
 import dev.baton.bench.Resources;
 import dev.baton.bench.Tally;
@@ -29,7 +30,7 @@ final class ClientJvm {
     private ClientJvm() {}
 
     static Contender contender(LockLoad load, Library library) {
-        return new Contender(Contender.label(library), resources -> {
+        return new Contender(Labels.of(library), resources -> {
             RedisServer redis = resources.add(RedisServer.start());
             Path occupancy = Files.createTempFile("baton-occupancy-", null);
             resources.onClose(() -> Files.delete(occupancy));

@@ -6,6 +6,7 @@ import dev.baton.Baton;
 import dev.baton.Lease;
 import dev.baton.bench.Contender;
 import dev.baton.bench.Metric;
+import dev.baton.bench.Resources;
 import dev.baton.bench.Sample;
 import dev.baton.bench.Suite;
 import dev.baton.bench.Target;
@@ -17,6 +18,11 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 
@@ -24,6 +30,9 @@ import java.util.function.IntConsumer;
 public final class HeldSuite {
 
     private static final Metric LOST = new Metric("Locks lost");
+    /** A stall of this JVM of two thirds of a lease can cost any lock, so this explains a loss or rules that out. */
+    private static final Metric STALL = new Metric("Longest stall, ms");
+
     private static final Metric HEAP = new Metric("Heap/held lock, bytes");
     private static final Metric THREADS = new Metric("Threads");
     private static final Metric CONNECTIONS = new Metric("Connections");
@@ -72,9 +81,11 @@ public final class HeldSuite {
             try (RedisServer redis = RedisServer.start()) {
                 // The first command starts the kit's own threads, which are not to be counted.
                 redis.flush();
+                LongAccumulator stall = watchStalls(resources);
                 Set<Thread> others = Thread.getAllStackTraces().keySet();
                 try (Baton baton = Baton.builder().uri(redis.uri()).lease(lease).build()) {
-                    return idle(hold(baton, redis, locks, others), baton, redis, locks);
+                    Sample held = hold(baton, redis, locks, others).with(STALL, stall.get() / 1e6);
+                    return idle(held, baton, redis, locks);
                 }
             }
         });
@@ -113,6 +124,22 @@ public final class HeldSuite {
         useOnce(baton, "idle:", names);
         return sample.with(IDLE_HEAP, (double) (heap() - heapBefore) / names)
                 .with(IDLE_KEYS, (Long.parseLong(redis.command("DBSIZE")) - keysBefore) * 1000.0 / names);
+    }
+
+    private static LongAccumulator watchStalls(Resources resources) {
+        LongAccumulator longest = new LongAccumulator(Math::max, 0);
+        AtomicLong last = new AtomicLong(System.nanoTime());
+        ScheduledExecutorService ticker = Executors.newSingleThreadScheduledExecutor();
+        resources.onClose(ticker::shutdownNow);
+        var unused = ticker.scheduleWithFixedDelay(
+                () -> {
+                    long now = System.nanoTime();
+                    longest.accumulate(now - last.getAndSet(now));
+                },
+                0,
+                10,
+                TimeUnit.MILLISECONDS);
+        return longest;
     }
 
     private static void useOnce(Baton baton, String prefix, int names) {

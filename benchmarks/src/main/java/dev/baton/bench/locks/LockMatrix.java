@@ -2,6 +2,7 @@ package dev.baton.bench.locks;
 
 import dev.baton.NamedLock;
 import dev.baton.bench.Contender;
+import dev.baton.bench.Labels;
 import dev.baton.bench.Resources;
 import dev.baton.bench.Suite;
 import dev.baton.bench.Trial;
@@ -62,7 +63,7 @@ public final class LockMatrix {
 
     private Contender contender(Library library) {
         return new Contender(
-                library.isBaton() ? "baton" : Contender.label(library),
+                library.isBaton() ? "baton" : Labels.of(library),
                 library.role(),
                 resources -> shape.open(resources, uri -> trial(library, uri, resources)));
     }

@@ -5,6 +5,7 @@ import static dev.baton.bench.Metric.RATE;
 import static dev.baton.bench.Metric.REDIS_CPU;
 
 import dev.baton.bench.Contender;
+import dev.baton.bench.Labels;
 import dev.baton.bench.Suite;
 import dev.baton.bench.Target;
 import dev.baton.bench.Workload;
@@ -118,7 +119,7 @@ public final class LockSuites {
                 load.name() + "-async",
                 "as " + load.name() + ", with chains of futures in place of threads",
                 Stream.of(Library.BATON, Library.REDISSON, Library.SETNX)
-                        .map(library -> new Contender(Contender.label(library), library.role(), resources -> {
+                        .map(library -> new Contender(Labels.of(library), library.role(), resources -> {
                             RedisServer redis = resources.add(RedisServer.start());
                             return load.asFutures(() -> library.connectAsync(redis.uri(), resources))
                                     .withRedisCpu(List.of(redis));
@@ -135,7 +136,7 @@ public final class LockSuites {
                 load.name(),
                 load.description(),
                 libraries
-                        .map(library -> contender(Contender.label(library), load, library))
+                        .map(library -> contender(Labels.of(library), load, library))
                         .toList());
     }
 

@@ -14,6 +14,7 @@ import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
 import org.springframework.boot.tomcat.autoconfigure.servlet.TomcatServletWebServerAutoConfiguration;
 import org.springframework.boot.webmvc.autoconfigure.DispatcherServletAutoConfiguration;
 import org.springframework.boot.webmvc.autoconfigure.WebMvcAutoConfiguration;
+import org.springframework.context.ApplicationContext;
 
 /** One instance of a Spring Boot application, made of just the given beans and, if it serves HTTP, Tomcat and MVC. */
 public final class App {
@@ -74,12 +75,15 @@ public final class App {
                         "server.tomcat.max-keep-alive-requests=-1",
                         "server.tomcat.accept-count=" + Math.max(100, shape.callers),
                         "spring.threads.virtual.enabled=" + (shape == Shape.VIRTUAL_10000));
-        return new Site("http://127.0.0.1:"
-                + resources.add(builder.run()).getEnvironment().getProperty("local.server.port"));
+        return Site.of(resources.add(builder.run()));
     }
 
     /** A running web server. */
     public record Site(String address) {
+
+        public static Site of(ApplicationContext app) {
+            return new Site("http://127.0.0.1:" + app.getEnvironment().getProperty("local.server.port"));
+        }
 
         /** Returns the body. Throws unless the request succeeded. */
         public byte[] get(String pathAndQuery) throws IOException {

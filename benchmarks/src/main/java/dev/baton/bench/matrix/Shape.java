@@ -1,6 +1,6 @@
 package dev.baton.bench.matrix;
 
-import dev.baton.bench.Contender;
+import dev.baton.bench.Labels;
 import dev.baton.bench.Load;
 import dev.baton.bench.Metric;
 import dev.baton.bench.Resources;
@@ -61,7 +61,7 @@ public enum Shape {
         for (F feature : features) {
             for (V via : interfaces) {
                 for (Shape shape : values()) {
-                    String name = Contender.label(feature) + "/" + Contender.label(via) + "/" + Contender.label(shape);
+                    String name = Labels.of(feature) + "/" + Labels.of(via) + "/" + Labels.of(shape);
                     workloads.add(cell.workload(name, feature, via, shape));
                 }
             }

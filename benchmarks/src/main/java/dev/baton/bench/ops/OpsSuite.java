@@ -14,13 +14,12 @@ import dev.baton.bench.Trial;
 import dev.baton.bench.Workload;
 import dev.baton.bench.locks.LockClient;
 import dev.baton.bench.locks.LockLoad;
+import dev.baton.bench.matrix.App;
 import dev.baton.test.Outcome;
 import dev.baton.test.Race;
 import dev.baton.test.RedisServer;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URI;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
@@ -105,10 +104,9 @@ public final class OpsSuite {
 
     private static Trial firstPage(Resources resources, int locks) throws IOException {
         RedisServer redis = resources.add(RedisServer.start());
-        String actuator = "http://127.0.0.1:"
-                + start(resources, redis).getEnvironment().getProperty("local.server.port") + "/actuator";
+        App.Site site = App.Site.of(start(resources, redis));
         // An application has answered some request before an operator comes, and has so started its web stack.
-        URI.create(actuator).toURL().openStream().close();
+        site.get("/actuator");
         Baton holder = resources.add(Baton.connect(redis.uri()));
         Queue<Lease> leases = new ConcurrentLinkedQueue<>();
         resources.onClose(() -> leases.stream().map(Lease::closeAsync).toList().forEach(CompletableFuture::join));
@@ -120,12 +118,12 @@ public final class OpsSuite {
                 })
                 .forEach(Outcome::get);
         return unusedDuration -> {
-            double cold = millis(actuator + "/baton");
+            double cold = millis(site, "/actuator/baton");
             double[] plain = new double[REQUESTS];
             double filtered = 0;
             for (int i = 0; i < REQUESTS; i++) {
-                plain[i] = millis(actuator + "/baton");
-                filtered = Math.max(filtered, millis(actuator + "/baton?name=held:" + (locks - 1 - i)));
+                plain[i] = millis(site, "/actuator/baton");
+                filtered = Math.max(filtered, millis(site, "/actuator/baton?name=held:" + (locks - 1 - i)));
             }
             if (Long.parseLong(redis.command("DBSIZE")) < locks) {
                 throw new IllegalStateException("Locks were lost during the measurement");
@@ -138,16 +136,14 @@ public final class OpsSuite {
         };
     }
 
-    private static double millis(String url) throws IOException {
+    private static double millis(App.Site site, String path) throws IOException {
         long start = System.nanoTime();
-        try (InputStream response = URI.create(url).toURL().openStream()) {
-            byte[] page = response.readAllBytes();
-            double millis = (System.nanoTime() - start) / 1e6;
-            if (JsonMapper.shared().readTree(page).get("locks").isEmpty()) {
-                throw new IllegalStateException(url + " listed no lock");
-            }
-            return millis;
+        byte[] page = site.get(path);
+        double millis = (System.nanoTime() - start) / 1e6;
+        if (JsonMapper.shared().readTree(page).get("locks").isEmpty()) {
+            throw new IllegalStateException(path + " listed no lock");
         }
+        return millis;
     }
 
     private static ConfigurableApplicationContext start(Resources resources, RedisServer redis) {

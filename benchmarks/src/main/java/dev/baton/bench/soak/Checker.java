@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
+import dev.baton.bench.Labels;
 import dev.baton.bench.soak.History.Injection;
 import java.time.Duration;
 import java.util.ArrayList;

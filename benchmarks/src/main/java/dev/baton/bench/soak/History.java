@@ -2,6 +2,7 @@ package dev.baton.bench.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.bench.Labels;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

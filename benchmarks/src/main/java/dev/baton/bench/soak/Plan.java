@@ -1,5 +1,6 @@
 package dev.baton.bench.soak;
 
+import dev.baton.bench.Labels;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,6 +2,7 @@ package dev.baton.bench.soak;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.bench.Labels;
 import dev.baton.bench.soak.Locks.Library;
 import dev.baton.test.ChildJvm;
 import dev.baton.test.Outcome;

@@ -3,6 +3,7 @@ package dev.baton.bench.soak;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.baton.bench.Labels;
 import dev.baton.bench.soak.Checker.Finding;
 import java.io.PrintWriter;
 import java.util.ArrayList;

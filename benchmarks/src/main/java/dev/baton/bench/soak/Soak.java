@@ -2,6 +2,7 @@ package dev.baton.bench.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.baton.bench.Tool;
 import dev.baton.bench.soak.Checker.Finding;
 import dev.baton.bench.soak.Locks.Library;
 import dev.baton.test.DatabaseServer;
@@ -11,12 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /** The command behind {@code ./soak}. */
 @Command(
@@ -24,7 +22,7 @@ import picocli.CommandLine.ParameterException;
         description = "Takes locks in several JVMs under a seeded schedule of faults, and checks the history.",
         footer = "%nExits with 1 if Baton broke a promise or a run failed. See docs/soak.md.",
         sortOptions = false)
-public final class Soak implements Callable<Integer> {
+public final class Soak extends Tool {
 
     @Option(
             names = {"-t", "--topologies"},
@@ -66,35 +64,12 @@ public final class Soak implements Callable<Integer> {
     @Option(names = "--recovery", description = "Instead, times the recovery from single faults, on default settings.")
     private boolean recovery;
 
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
-
-    private final PrintWriter out;
-    private final PrintWriter err;
-    private final CommandLine commandLine;
-
-    private Soak(PrintWriter out, PrintWriter err) {
-        this.out = out;
-        this.err = err;
-        commandLine = new CommandLine(this)
-                .registerConverter(Topology.class, text -> Labels.parse(Topology.class, text))
-                .registerConverter(Library.class, text -> Labels.parse(Library.class, text))
-                .registerConverter(Fault.class, text -> Labels.parse(Fault.class, text))
-                .registerConverter(Defect.class, text -> Labels.parse(Defect.class, text))
-                .setOut(out)
-                .setErr(err);
+    Soak(PrintWriter out, PrintWriter err) {
+        super(out, err);
     }
 
     public static void main(String[] args) {
-        System.exit(run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
-    }
-
-    /** Returns the exit status. */
-    static int run(PrintWriter out, PrintWriter err, String... args) {
-        return new Soak(out, err).commandLine.execute(args);
+        System.exit(new Soak(console(System.out), console(System.err)).execute(args));
     }
 
     @Override
@@ -152,11 +127,5 @@ public final class Soak implements Callable<Integer> {
                 Duration.ofSeconds(seconds),
                 clients,
                 faults.stream().filter(topology::suffers).toList());
-    }
-
-    private void require(boolean condition, String problem) {
-        if (!condition) {
-            throw new ParameterException(commandLine, problem);
-        }
     }
 }

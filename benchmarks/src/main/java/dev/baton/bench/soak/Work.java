@@ -1,5 +1,6 @@
 package dev.baton.bench.soak;
 
+import dev.baton.bench.Labels;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;

@@ -3,6 +3,7 @@ package dev.baton.bench.soak;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.baton.bench.Labels;
 import dev.baton.bench.soak.Locks.Grant;
 import dev.baton.test.Race;
 import java.io.BufferedReader;

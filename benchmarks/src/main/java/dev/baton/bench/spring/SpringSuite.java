@@ -3,6 +3,7 @@ package dev.baton.bench.spring;
 import static dev.baton.bench.Metric.RATE;
 
 import dev.baton.bench.Contender;
+import dev.baton.bench.Labels;
 import dev.baton.bench.Suite;
 import dev.baton.bench.Target;
 import dev.baton.bench.Workload;
@@ -39,8 +40,8 @@ public final class SpringSuite {
                 name,
                 JpaUpdate.INSTANCES + " instances x " + JpaUpdate.THREADS_EACH + " threads update on MariaDB, " + rows,
                 Stream.of(Locking.values())
-                        .map(locking -> new Contender(
-                                Contender.label(locking), resources -> JpaUpdate.open(locking, hot, resources)))
+                        .map(locking ->
+                                new Contender(Labels.of(locking), resources -> JpaUpdate.open(locking, hot, resources)))
                         .toList());
     }
 }

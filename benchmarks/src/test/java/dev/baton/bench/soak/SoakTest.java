@@ -76,7 +76,8 @@ class SoakTest {
     void aMistypedOptionIsAnsweredWithTheChoices() {
         StringWriter err = new StringWriter();
 
-        int status = Soak.run(new PrintWriter(new StringWriter()), new PrintWriter(err, true), "-t", "Single,clutser");
+        int status = new Soak(new PrintWriter(new StringWriter()), new PrintWriter(err, true))
+                .execute("-t", "Single,clutser");
 
         assertThat(status).isEqualTo(2);
         assertThat(err.toString()).contains("'clutser' is none of single, sentinel, cluster");
