@@ -115,15 +115,15 @@ public final class Load {
      * Each caller has a cycle half done when the time is up, which understates a slow contender with many callers. Its
      * count runs on until nine in ten callers have ended, leaving stragglers out, and is scaled back to the duration.
      */
-    private long cyclesInTime() {
+    private double cyclesInTime() {
         long inTime = callers.stream().mapToLong(caller -> caller.inTime).sum();
         if (inTime >= (long) AMPLE_CYCLES * callers.size()) {
-            return inTime;
+            return (double) inTime;
         }
         int most = callers.size() - callers.size() / 10;
         long overtime =
                 callers.stream().mapToLong(caller -> caller.overtime).sorted().toArray()[most - 1];
-        return Math.round((double) (inTime + most) * duration.toNanos() / (duration.toNanos() + overtime));
+        return (double) (inTime + most) * duration.toNanos() / (duration.toNanos() + overtime);
     }
 
     private static long cpuNanos() {

@@ -15,7 +15,7 @@ import org.HdrHistogram.Histogram;
  * @param inTime cycles that ended before the time was up
  * @param waits of all cycles, in nanoseconds, so that a caller starved to the end counts too
  */
-public record Tally(long inTime, long cpuNanos, long compileMillis, Histogram waits) {
+public record Tally(double inTime, long cpuNanos, long compileMillis, Histogram waits) {
 
     private static final int DIGITS = 2;
 
@@ -27,7 +27,7 @@ public record Tally(long inTime, long cpuNanos, long compileMillis, Histogram wa
         Histogram waits = noWaits();
         tallies.forEach(tally -> waits.add(tally.waits));
         return new Tally(
-                tallies.stream().mapToLong(Tally::inTime).sum(),
+                tallies.stream().mapToDouble(Tally::inTime).sum(),
                 tallies.stream().mapToLong(Tally::cpuNanos).sum(),
                 tallies.stream().mapToLong(Tally::compileMillis).sum(),
                 waits);
@@ -53,7 +53,7 @@ public record Tally(long inTime, long cpuNanos, long compileMillis, Histogram wa
     public static Tally decode(String line) throws DataFormatException {
         String[] words = line.split(" ", -1);
         return new Tally(
-                Long.parseLong(words[0]),
+                Double.parseDouble(words[0]),
                 Long.parseLong(words[1]),
                 Long.parseLong(words[2]),
                 Histogram.fromString(words[3]));

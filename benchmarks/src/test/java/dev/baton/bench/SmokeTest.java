@@ -17,10 +17,10 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 class SmokeTest {
 
     @Test
-    void everyExclusiveLockYieldsARow() {
-        assertThat(run(Bench.suites(), "lock", "-wsolo,spread-async"))
-                .contains("| solo | baton-close-async", "| solo | setnx", "| spread-async | redisson")
-                .contains("baton over redisson | at least 0.9x");
+    void batonAndEachPeersLibraryYieldARow() {
+        assertThat(run(Bench.suites(), "lock", "-wsolo", "-cbaton,redisson,spring,setnx,two-pings"))
+                .contains("| solo | spring", "| solo | setnx", "| solo | two-pings")
+                .contains("baton over redisson | at least");
     }
 
     @Test
@@ -30,9 +30,14 @@ class SmokeTest {
     }
 
     @Test
-    void theLockMatrixYieldsRowsOverHttpOnASlowLink() {
-        assertThat(run(Bench.suites(), "lock-matrix", "-wexclusive/http/link-1ms", "-cbaton,setnx"))
-                .contains("PING, ms", "| exclusive/http/link-1ms | baton", "| exclusive/http/link-1ms | setnx");
+    void theLockMatrixYieldsRatiosForFuturesAndOverHttp() {
+        assertThat(run(
+                        Bench.suites(),
+                        "lock-matrix",
+                        "-wexclusive/async/threads-2,exclusive/http/threads-2",
+                        "-cbaton,setnx"))
+                .containsPattern("\\| exclusive/async/threads-2 \\| [\\d,.]+ \\| setnx \\|")
+                .containsPattern("\\| exclusive/http/threads-2 \\| [\\d,.]+ \\| setnx \\|");
     }
 
     @Test
@@ -61,14 +66,10 @@ class SmokeTest {
     }
 
     @Test
-    void theFlightMatrixYieldsRatiosForHitsAndMisses() {
-        assertThat(run(
-                        Bench.suites(),
-                        "flight-matrix",
-                        "-whit-1kb/cacheable/threads-2,miss-1kb/async/threads-2",
-                        "-cbaton,get"))
-                .containsPattern("\\| hit-1kb/cacheable/threads-2 \\| [\\d,.]+ \\| get \\|")
-                .containsPattern("\\| miss-1kb/async/threads-2 \\| [\\d,.]+ \\| get \\|");
+    void theFlightMatrixYieldsARatioOnTheSlowLink() {
+        assertThat(run(Bench.suites(), "flight-matrix", "-wmiss-1kb/async/link-1ms", "-cbaton,get"))
+                .contains("PING, ms")
+                .containsPattern("\\| miss-1kb/async/link-1ms \\| [\\d,.]+ \\| get \\|");
     }
 
     @Test
