@@ -18,8 +18,8 @@ class SmokeTest {
 
     @Test
     void batonAndEachPeersLibraryYieldARow() {
-        assertThat(run(Bench.suites(), "lock", "-wsolo", "-cbaton,redisson,spring,setnx,two-pings"))
-                .contains("| solo | spring", "| solo | setnx", "| solo | two-pings")
+        assertThat(run(Bench.suites(), "lock", "-wsolo", "-cbaton,redisson,spring,setnx,two-pings,script-on-jedis"))
+                .contains("| solo | spring", "| solo | setnx", "| solo | two-pings", "| solo | script-on-jedis")
                 .contains("baton over redisson | at least");
     }
 

@@ -51,7 +51,7 @@ final class LocalQueue {
         this.engine = engine;
         this.name = request.name();
         this.lane = Keyspace.laneOf(name);
-        this.key = engine.link.keyspace().key("lock:", name);
+        this.key = engine.link.keyspace().key(Keyspace.LOCK, name);
         this.mode = request.mode();
         this.permits = request.permits();
         this.singleAttempt = request.maxWaitNanos() == 0;

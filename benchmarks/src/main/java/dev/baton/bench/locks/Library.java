@@ -51,7 +51,8 @@ public enum Library {
     /** No Redis at all: the limit for any fair lock. */
     IN_JVM,
     /** No lock at all, but one bare round trip to enter and one to leave: the limit for a lone caller on Lettuce. */
-    TWO_PINGS;
+    TWO_PINGS,
+    SCRIPT_ON_JEDIS;
 
     private static final long WATCHDOG = -1;
     private static final Map<String, Lock> JVM_LOCKS = new ConcurrentHashMap<>();
@@ -62,7 +63,7 @@ public enum Library {
 
     Contender.Role role() {
         return switch (this) {
-            case BATON_CLOSE_ASYNC, REDISSON_UNLOCK_ASYNC, IN_JVM, TWO_PINGS -> Contender.Role.NONE;
+            case BATON_CLOSE_ASYNC, REDISSON_UNLOCK_ASYNC, IN_JVM, TWO_PINGS, SCRIPT_ON_JEDIS -> Contender.Role.NONE;
             default -> isBaton() ? Contender.Role.BATON : Contender.Role.PEER;
         };
     }
@@ -85,6 +86,7 @@ public enum Library {
             case SPRING -> spring(uri, resources, RedisLockType.SPIN_LOCK);
             case SPRING_PUBSUB -> spring(uri, resources, RedisLockType.PUB_SUB_LOCK);
             case SETNX -> new SetNxLock(uri, resources);
+            case SCRIPT_ON_JEDIS -> new ScriptOnJedis(uri, resources);
             case IN_JVM ->
                 LockClient.ofJavaLock(
                         claim -> JVM_LOCKS.computeIfAbsent(claim.name(), name -> new ReentrantLock(true)));

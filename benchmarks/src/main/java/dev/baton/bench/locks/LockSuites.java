@@ -39,7 +39,8 @@ public final class LockSuites {
                                 LockLoad.SOLO,
                                 Library.BATON_CLOSE_ASYNC,
                                 Library.REDISSON_UNLOCK_ASYNC,
-                                Library.TWO_PINGS),
+                                Library.TWO_PINGS,
+                                Library.SCRIPT_ON_JEDIS),
                         exclusive(LockLoad.WORK, Library.IN_JVM),
                         async(LockLoad.SPREAD),
                         async(LockLoad.HOT)),
@@ -51,7 +52,10 @@ public final class LockSuites {
                         Target.of("hot", RATE, "baton").over("redisson").atLeast(8),
                         Target.of("hot", REDIS_CPU, "baton").over("redisson").atMost(0.25),
                         Target.of("duel", RATE, "baton").over("redisson").atLeast(2),
-                        Target.of("solo", RATE, "baton").over("redisson").atLeast(0.9),
+                        Target.of("solo", RATE, "baton").over("redisson").atLeast(1),
+                        Target.of("solo", RATE, "baton-close-async")
+                                .over("redisson")
+                                .atLeast(1.6),
                         Target.of("work", RATE, "baton").over("in-jvm").atLeast(0.95),
                         Target.of("work", P99_WAIT, "baton").over("redisson").atMost(0.25)));
     }
