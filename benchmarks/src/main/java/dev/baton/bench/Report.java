@@ -76,7 +76,7 @@ record Report(Suite suite, List<Row> rows, PrintWriter out) {
     private static String cell(Row row, Metric metric) {
         double[] values = row.sorted(metric);
         String median = number(row.median(metric));
-        return metric.equals(Metric.RATE) && values.length > 1
+        return metric.equals(Metric.RATE) && values.length > 1 && Double.isFinite(values[0])
                 ? median + " (" + number(values[0]) + " to " + number(values[values.length - 1]) + ")"
                 : median;
     }

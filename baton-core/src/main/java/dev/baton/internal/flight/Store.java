@@ -160,7 +160,7 @@ final class Store {
 
     private CompletableFuture<Object> step(Slot slot, List<byte[]> arguments) {
         List<byte[]> keys = new ArrayList<>(keysOf(slot));
-        keys.add(0, link.keyspace().key("lock:", slot.lockName()));
+        keys.add(0, link.keyspace().key(Keyspace.LOCK, slot.lockName()));
         return retrying(() -> steps.run(slot.lane(), keys, arguments));
     }
 

@@ -27,7 +27,6 @@ final class CacheKey {
 
     private static final int MAX_LENGTH = 200;
     private static final int MAX_DEPTH = 16;
-    private static final String SPECIAL = "\\,[]";
 
     private CacheKey() {}
 
@@ -78,12 +77,10 @@ final class CacheKey {
     }
 
     private static String escaped(String text) {
-        StringBuilder escaped = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char next = text.charAt(i);
-            escaped.append(SPECIAL.indexOf(next) < 0 ? "" : "\\").append(next);
-        }
-        return escaped.toString();
+        return text.replace("\\", "\\\\")
+                .replace(",", "\\,")
+                .replace("[", "\\[")
+                .replace("]", "\\]");
     }
 
     private static String sha256(String text) {
