@@ -177,6 +177,20 @@ class FlightOptionsTest extends FlightFixture {
         assertThat(here.peek(KEY)).isEmpty();
     }
 
+    @Test
+    void valuesDoNotTravelOnTheConnectionThatRenewsLocks() {
+        Baton baton = connect();
+        reports(baton).get(KEY, () -> "built");
+        awaitIdle();
+
+        try (Lease lease = baton.lock(NAME).acquire(PATIENCE)) {
+            assertThat(reports(baton).peek(KEY)).contains("built");
+            lease.verify();
+
+            assertThat(redis.command("CLIENT", "LIST")).contains("cmd=mget", "cmd=evalsha");
+        }
+    }
+
     private SharedValues<String> expired(Baton baton) {
         describe(baton).ttl(Duration.ofMillis(1)).staleFor(TTL).build().get(KEY, () -> "old");
         await().until(() -> redis.keys(flightKey('v')).isEmpty());

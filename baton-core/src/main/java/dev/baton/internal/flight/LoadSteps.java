@@ -54,7 +54,7 @@ final class LoadSteps implements Batcher.Protocol<LoadSteps.Step> {
             keys.addAll(step.keys);
             arguments.addAll(step.arguments);
         }
-        return Request.script(batch.get(0).lane, SCRIPT, keys, arguments, false);
+        return Request.script(batch.get(0).lane, SCRIPT, keys, arguments, false).forValues();
     }
 
     @Override

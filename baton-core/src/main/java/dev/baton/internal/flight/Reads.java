@@ -70,9 +70,10 @@ final class Reads implements Batcher.Protocol<Reads.Read> {
             }
         }
         int lane = batch.get(0).lane;
-        return withTtl
+        Request request = withTtl
                 ? Request.script(lane, WITH_TTL, keys, Store.arguments(link.isCluster() ? 1 : 0), false)
                 : Request.command(lane, CommandType.MGET, keys);
+        return request.forValues();
     }
 
     @Override

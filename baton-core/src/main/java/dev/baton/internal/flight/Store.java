@@ -107,7 +107,7 @@ final class Store {
     }
 
     CompletableFuture<List<Object>> send(Supplier<Request> request) {
-        return retrying(() -> link.send(request.get()).thenApply(reply -> {
+        return retrying(() -> link.send(request.get().forValues()).thenApply(reply -> {
             if (!reply.replicated()) {
                 throw new RedisException("its replicas did not acknowledge the write");
             }

@@ -21,6 +21,8 @@ public final class Request {
     private final List<byte[]> keys;
     private final List<byte[]> arguments;
 
+    boolean forValues;
+
     // Each way of recovering is tried once.
     boolean withSource;
     boolean resent;
@@ -56,6 +58,12 @@ public final class Request {
     public static Request script(
             int lane, Script script, List<byte[]> keys, List<byte[]> arguments, boolean wantsReplicas) {
         return new Request(lane, CommandType.EVALSHA, script, keys, arguments, wantsReplicas);
+    }
+
+    /** Moves this to the connection for shared values, so that no renewal waits behind megabytes. */
+    public Request forValues() {
+        forValues = true;
+        return this;
     }
 
     AsyncCommand<byte[], byte[], List<Object>> toCommand() {

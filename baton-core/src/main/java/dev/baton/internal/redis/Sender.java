@@ -54,24 +54,27 @@ final class Sender {
         }
     }
 
-    /** Sends requests in one write, with one {@code WAIT} behind them all. */
+    /** Sends requests for one connection in one write, with one {@code WAIT} behind them all. */
     void send(Router.Route route, List<Request> requests) {
         transmit(route, requests, false);
     }
 
     private void transmit(Router.Route route, List<Request> requests, boolean asking) {
-        var unused = route.node().commands.get().whenComplete((connection, failure) -> {
-            try {
-                if (failure == null) {
-                    write(connection, route, requests, asking);
-                } else {
-                    router.doubt();
-                    requests.forEach(request -> request.reply.completeExceptionally(failure));
-                }
-            } catch (RuntimeException e) {
-                requests.forEach(request -> request.reply.completeExceptionally(e));
-            }
-        });
+        Node node = route.node();
+        var unused = (requests.get(0).forValues ? node.values : node.commands)
+                .get()
+                .whenComplete((connection, failure) -> {
+                    try {
+                        if (failure == null) {
+                            write(connection, route, requests, asking);
+                        } else {
+                            router.doubt();
+                            requests.forEach(request -> request.reply.completeExceptionally(failure));
+                        }
+                    } catch (RuntimeException e) {
+                        requests.forEach(request -> request.reply.completeExceptionally(e));
+                    }
+                });
     }
 
     private void write(
