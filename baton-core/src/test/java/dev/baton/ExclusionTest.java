@@ -26,11 +26,20 @@ class ExclusionTest extends LockFixture {
     @ParameterizedTest
     @EnumSource(names = "READ", mode = EnumSource.Mode.EXCLUDE)
     void racingCallersLoseNoUpdateAndSeeRisingTokens(Kind kind) {
+        assertExclusionOver300Holds(kind, 12);
+    }
+
+    @Test
+    void loneCallersOfThreeProcessesLoseNoUpdateAndSeeRisingTokens() {
+        assertExclusionOver300Holds(Kind.EXCLUSIVE, 3);
+    }
+
+    private void assertExclusionOver300Holds(Kind kind, int callers) {
         List<Baton> processes = List.of(connect(), connect(), connect());
         List<Long> tokens = new ArrayList<>();
 
-        Race.run(12, caller -> {
-                    for (int round = 0; round < 25; round++) {
+        Race.run(callers, caller -> {
+                    for (int round = 0; round < 300 / callers; round++) {
                         try (Lease lease = kind.of(processes.get(caller % 3)).acquire(LONG_LEASE)) {
                             int seen = count;
                             tokens.add(lease.token(NAME));

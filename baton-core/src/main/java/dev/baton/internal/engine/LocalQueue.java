@@ -43,6 +43,10 @@ final class LocalQueue {
     private @Nullable Caller holder;
     private long holderSince;
     private long turnEndsAt;
+
+    /** The holder has left, and the I/O thread has yet to release its grant. A caller who comes first is passed it. */
+    private boolean vacant;
+
     private @Nullable Rivals rivals;
     private boolean retired;
     private @Nullable List<Runnable> deferred;
@@ -85,6 +89,8 @@ final class LocalQueue {
                 admitted[0] = waiting.add(caller);
                 if (ticket == null) {
                     takeTicketOrRetire();
+                } else if (vacant) {
+                    fillVacancy(ticket);
                 }
             }
         });
@@ -98,8 +104,7 @@ final class LocalQueue {
         Ticket current = requireNonNull(ticket);
         caller.fail(whyNot(caller, current));
         if (waiting.isEmpty() && holder == null) {
-            current.close(0, null);
-            takeTicketOrRetire();
+            giveBack(0, null);
         }
     }
 
@@ -118,13 +123,23 @@ final class LocalQueue {
             rivals = new Rivals(describe(leaving), holderSince, 0);
         }
         // A release is awaited so that what follows finds the lock free, which it will not be with a successor.
-        if (withinTurn && mode.isExclusive() && current.hasSuccessor()) {
-            released.complete(null);
-            current.close(0, null);
-        } else {
-            current.close(delayNanos, released);
+        if (!withinTurn || !mode.isExclusive() || !current.hasSuccessor()) {
+            giveBack(delayNanos, released);
+            return;
         }
-        takeTicketOrRetire();
+        released.complete(null);
+        if (waiting.isEmpty() && mode == LockMode.EXCLUSIVE && current.canPass()) {
+            vacant = true;
+            later(() -> engine.link.onIoThread(() -> locked(this::releaseIfVacant)));
+        } else {
+            giveBack(0, null);
+        }
+    }
+
+    void releaseIfVacant() {
+        if (vacant) {
+            giveBack(0, null);
+        }
     }
 
     /** Says what the script should store for the caller that holds the lock or is next. */
@@ -164,6 +179,10 @@ final class LocalQueue {
 
     /** The ticket is no good any more. Those who wait do not wait for its holder to notice. */
     void onVoid(String reason) {
+        if (vacant) {
+            giveBack(0, null);
+            return;
+        }
         if (holder != null) {
             holder.lose(reason);
         }
@@ -181,6 +200,16 @@ final class LocalQueue {
                 "Lock '" + name + "' is unavailable: Redis failed: " + RedisErrors.describe(cause), cause);
     }
 
+    private void fillVacancy(Ticket current) {
+        long now = System.nanoTime();
+        if (now - turnEndsAt < 0) {
+            vacant = false;
+            enterNext(current, current.pass(), now, null);
+        } else {
+            giveBack(0, null);
+        }
+    }
+
     private void enterNext(Ticket through, long token, long now, @Nullable String waitedFor) {
         Caller next = waiting.iterator().next();
         waiting.remove(next);
@@ -189,8 +218,14 @@ final class LocalQueue {
         next.enter(through, token, waitedFor);
     }
 
+    private void giveBack(long delayNanos, @Nullable CompletableFuture<Void> released) {
+        requireNonNull(ticket).close(delayNanos, released);
+        takeTicketOrRetire();
+    }
+
     private void takeTicketOrRetire() {
         holder = null;
+        vacant = false;
         if (waiting.isEmpty()) {
             ticket = null;
             retired = true;

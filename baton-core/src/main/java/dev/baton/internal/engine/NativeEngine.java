@@ -91,6 +91,7 @@ public final class NativeEngine implements LockEngine {
     /** Lets withdrawals reach Redis first: a place or a grant left there would stall other processes. */
     @Override
     public void close() {
+        queues.values().forEach(queue -> queue.locked(queue::releaseIfVacant));
         List<CompletableFuture<Void>> releases = new ArrayList<>();
         tickets.values().forEach(ticket -> ticket.queue.locked(() -> ticket.collectRelease(releases)));
         Waits.completesUninterruptibly(

@@ -140,7 +140,9 @@ final class Ticket {
         nextContactAt = lastSentAt + timing.tick;
         confirmations.coverAll();
         Operation operation = nextOperation();
-        queue.later(() -> queue.engine.batcher.submit(operation));
+        Runnable submit = () -> queue.engine.batcher.submit(operation);
+        // A single attempt must not overtake the release of a vacant grant, which starts on the I/O thread.
+        queue.later(operation.kind() == Kind.TRY ? () -> queue.engine.link.onIoThread(submit) : submit);
     }
 
     void checkDeadline() {

@@ -110,6 +110,11 @@ public final class RedisLink implements AutoCloseable {
         return request.reply;
     }
 
+    /** Runs the task, which must not block, after the I/O thread's current work. */
+    public void onIoThread(Runnable task) {
+        dialer.onIoThread(task);
+    }
+
     /** Listens to a topic from now until the link is closed. This waits for the first attempt to subscribe. */
     public Topic subscribe(String name, Consumer<String> listener) {
         Topic topic = new Topic(name, listener);

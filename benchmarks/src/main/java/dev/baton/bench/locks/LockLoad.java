@@ -4,6 +4,7 @@ import dev.baton.bench.Load;
 import dev.baton.bench.Trial;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -28,6 +29,11 @@ public record LockLoad(
     public static final LockLoad SPREAD = new LockLoad("spread", "a name each", 1, 64, 0, 1, Claim::exclusive);
     public static final LockLoad HOT = oneName("hot", 4, 16);
     public static final LockLoad DUEL = oneName("duel", 4, 1);
+    static final LockLoad RELAY =
+            new LockLoad("relay", "one name, a pause of 0.1 ms between cycles", 4, 1, 0, 1, thread -> {
+                LockSupport.parkNanos(100_000);
+                return ONE_NAME;
+            });
     static final LockLoad WORK = new LockLoad("work", "one name, 1 ms of work inside", 4, 16, 1, 1, thread -> ONE_NAME);
     static final LockLoad FAIR = oneName("fair", 4, 16);
     static final LockLoad READ_MOSTLY = new LockLoad(

@@ -35,6 +35,7 @@ public final class LockSuites {
                         exclusive(LockLoad.SPREAD),
                         exclusive(LockLoad.HOT),
                         exclusive(LockLoad.DUEL),
+                        exclusive(LockLoad.RELAY),
                         exclusive(
                                 LockLoad.SOLO,
                                 Library.BATON_CLOSE_ASYNC,
