@@ -16,6 +16,8 @@ enum Work {
     LONG(4, 4),
     /** One name, always contended. */
     HOT(4, 1),
+    /** The same with nobody else in the process, so that a thread's next request races its own release. */
+    DUEL(1, 1),
     /** A few dozen names, with single attempts and short waits that are often withdrawn. */
     SPREAD(6, 32),
     /** Single attempts on many names at once, through the asynchronous API, which fills large batches. */
@@ -56,7 +58,7 @@ enum Work {
             case SPREAD -> Duration.ofMillis(random(8) == 0 ? 100 : 0);
             // Most give up soon, or one frozen holder would gather every thread behind its row.
             case FENCED, UNFENCED -> Duration.ofMillis(random(16) == 0 ? 2000 : 100);
-            case LONG, HOT -> Duration.ofSeconds(5);
+            case LONG, HOT, DUEL -> Duration.ofSeconds(5);
         };
     }
 
@@ -65,7 +67,7 @@ enum Work {
         return switch (this) {
             case FENCED, UNFENCED -> Duration.ZERO;
             case LONG -> Duration.ofMillis(random(10) == 0 ? random(2 * (int) Worker.LEASE.toMillis()) : random(200));
-            case HOT -> Duration.ofNanos(100_000);
+            case HOT, DUEL -> Duration.ofNanos(100_000);
             case SPREAD, BURST -> Duration.ofMillis(1);
         };
     }
