@@ -104,7 +104,7 @@ final class Codec<V extends @Nullable Object> {
     }
 
     private V read(byte[] stored) {
-        return reader.readValue(stored, header.length, stored.length - header.length);
+        return LargeValues.inTurn(stored, () -> reader.readValue(stored, header.length, stored.length - header.length));
     }
 
     private IllegalStateException unfit(Slot slot, String reason, @Nullable Throwable cause) {

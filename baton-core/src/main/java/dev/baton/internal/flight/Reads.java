@@ -78,15 +78,20 @@ final class Reads implements Batcher.Protocol<Reads.Read> {
 
     @Override
     public void complete(List<Read> batch, long sentAt, Request.Reply reply) {
-        List<Object> values = reply.values();
+        Map<String, Stored> byKey = new HashMap<>();
         for (Read read : batch) {
-            long ttl = withTtl ? (Long) values.get(values.size() / 2 + read.position) : 0;
-            read.result.complete(new Stored(values.get(read.position) instanceof byte[] bytes ? bytes : null, ttl));
+            read.result.complete(byKey.computeIfAbsent(read.key, key -> storedFor(read, reply.values())));
         }
     }
 
     @Override
     public void fail(Read read, Throwable failure) {
         read.result.completeExceptionally(failure);
+    }
+
+    private Stored storedFor(Read read, List<Object> values) {
+        return new Stored(
+                values.get(read.position) instanceof byte[] bytes ? LargeValues.shared(read.key, bytes) : null,
+                withTtl ? (Long) values.get(values.size() / 2 + read.position) : 0);
     }
 }
