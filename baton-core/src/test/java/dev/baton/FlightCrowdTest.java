@@ -9,8 +9,10 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
-/** A crowd that reads a large value. */
+/** A crowd that reads a large value. It takes every turn that the JVM has. */
+@Isolated
 class FlightCrowdTest extends FlightFixture {
 
     private static final String LARGE = "x".repeat(100_000);

@@ -80,16 +80,17 @@ final class Call<V extends @Nullable Object> {
                 .whenComplete((landing, failure) -> flight.leave(joiner))
                 .exceptionallyCompose(failure -> failedFuture(
                         Waits.unwrapped(failure) instanceof TimeoutException ? flight.busy(slot) : failure))
-                .thenCompose(landing -> {
-                    if (landing.failure() != null) {
-                        return failedFuture(new CompletionException(landing.failure()));
-                    }
-                    // Each joiner decodes an object of its own.
-                    Found<V> found = arrivedAt - landing.cutoff() < 0
-                            ? lookup.policy().codec().decode(landing.stored())
-                            : null;
-                    return found != null ? joined(found) : run();
-                });
+                .thenComposeAsync(this::share, waiter.executor());
+    }
+
+    private CompletableFuture<V> share(Landing landing) {
+        if (landing.failure() != null) {
+            return failedFuture(new CompletionException(landing.failure()));
+        }
+        // Each joiner decodes an object of its own.
+        Found<V> found =
+                arrivedAt - landing.cutoff() < 0 ? lookup.policy().codec().decode(landing.stored()) : null;
+        return found != null ? joined(found) : run();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The nested future is flattened at once.

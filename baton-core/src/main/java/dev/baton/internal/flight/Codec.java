@@ -67,7 +67,7 @@ final class Codec<V extends @Nullable Object> {
         writer = JSON.writerFor(declared);
     }
 
-    /** Returns null for no value, and for one that does not fit the type. */
+    /** Returns null for no value, and for one that does not fit the type. May block, so use the waiter's executor. */
     @Nullable
     Found<V> decode(byte @Nullable [] stored) {
         int length = header.length;
@@ -75,7 +75,7 @@ final class Codec<V extends @Nullable Object> {
             return null;
         }
         try {
-            return new Found<>(read(stored), stored);
+            return new Found<>(LargeValues.inTurn(stored, () -> read(stored)), stored);
         } catch (JacksonException e) {
             LOG.log(DEBUG, () -> "A stored value is no " + typeName + " and counts as absent");
             return null;
@@ -104,7 +104,7 @@ final class Codec<V extends @Nullable Object> {
     }
 
     private V read(byte[] stored) {
-        return LargeValues.inTurn(stored, () -> reader.readValue(stored, header.length, stored.length - header.length));
+        return reader.readValue(stored, header.length, stored.length - header.length);
     }
 
     private IllegalStateException unfit(Slot slot, String reason, @Nullable Throwable cause) {

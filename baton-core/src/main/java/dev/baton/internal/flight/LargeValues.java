@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +19,8 @@ final class LargeValues {
     private static final Semaphore TURNS =
             new Semaphore(2 * Runtime.getRuntime().availableProcessors(), true);
 
-    /** Decoding runs users' constructors, so those who have the turns might be waiting for this thread. */
-    private static final long LONGEST_WAIT_SECONDS = 10;
+    private static final AtomicLong TURNS_ENDED = new AtomicLong();
+    private static final long STUCK_SECONDS = 10;
 
     private static final Map<String, byte[]> IN_USE = Caffeine.newBuilder()
             .weakValues()
@@ -42,17 +43,25 @@ final class LargeValues {
             return decoding.get();
         } finally {
             if (hasTurn) {
+                TURNS_ENDED.incrementAndGet();
                 TURNS.release();
             }
         }
     }
 
+    /** Gives up if no turn ends: decoding runs users' constructors, which might be waiting for this thread. */
     private static boolean awaitTurn() {
         try {
-            return TURNS.tryAcquire(LONGEST_WAIT_SECONDS, TimeUnit.SECONDS);
+            long ended;
+            do {
+                ended = TURNS_ENDED.get();
+                if (TURNS.tryAcquire(STUCK_SECONDS, TimeUnit.SECONDS)) {
+                    return true;
+                }
+            } while (TURNS_ENDED.get() != ended);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return false;
         }
+        return false;
     }
 }

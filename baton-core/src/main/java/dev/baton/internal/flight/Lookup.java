@@ -8,6 +8,7 @@ import dev.baton.spi.ScopedLock;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One caller's access to one key: its value and its lock. Values are decoded on that caller's side of each wait. */
@@ -21,7 +22,7 @@ record Lookup<V extends @Nullable Object>(Flights flights, Policy<V> policy, Str
             return read(Slot.VALUE);
         }
         long readAt = System.nanoTime();
-        return reply(flights.store.read(slot, Slot.VALUE, true)).<@Nullable Found<V>>thenApply(stored -> {
+        return read(Slot.VALUE, true, stored -> {
             Found<V> found = policy.codec().decode(stored.bytes());
             if (found != null && stored.ttlMillis() > 0) {
                 entry.fill(found.value(), readAt, stored.ttlMillis());
@@ -62,7 +63,12 @@ record Lookup<V extends @Nullable Object>(Flights flights, Policy<V> policy, Str
     }
 
     private CompletableFuture<@Nullable Found<V>> read(String kind) {
-        return reply(flights.store.read(slot, kind, false))
-                .<@Nullable Found<V>>thenApply(stored -> policy.codec().decode(stored.bytes()));
+        return read(kind, false, stored -> policy.codec().decode(stored.bytes()));
+    }
+
+    private CompletableFuture<@Nullable Found<V>> read(
+            String kind, boolean withTtl, Function<Reads.Stored, @Nullable Found<V>> decode) {
+        return reply(flights.store.read(slot, kind, withTtl))
+                .<@Nullable Found<V>>thenApplyAsync(decode, waiter.executor());
     }
 }
