@@ -13,6 +13,9 @@ final class Window {
 
     private static final long LEAST_WORK = TimeUnit.MICROSECONDS.toNanos(50);
 
+    /** A few slow round trips do not prove distance, so a link counts as busy until some dozens have been timed. */
+    private static final int FIRST_WORK_FACTOR = 8;
+
     // Written under this object's monitor.
     private volatile int batches;
     private volatile int operations;
@@ -39,6 +42,9 @@ final class Window {
     }
 
     synchronized void measured(long roundTripNanos) {
+        if (distance == Long.MAX_VALUE) {
+            work = FIRST_WORK_FACTOR * roundTripNanos;
+        }
         distance = Math.min(distance, roundTripNanos);
         work += (roundTripNanos - distance - work) / 8;
         overlap = 2.0 * distance / Math.max(work, LEAST_WORK);

@@ -31,6 +31,15 @@ class WindowTest {
     }
 
     @Test
+    void aSlowStartIsNotTakenForDistance() {
+        window.measured(MICROSECONDS.toNanos(20_000));
+        window.measured(MICROSECONDS.toNanos(5000));
+        window.sent(32);
+
+        assertThat(window.admits(32, NO_LIMIT)).isFalse();
+    }
+
+    @Test
     void aDistantLinkThatIsSaturatedGetsLargeBatchesAgain() {
         roundTrips(1000, 1100);
         roundTrips(1000, 20_000);
