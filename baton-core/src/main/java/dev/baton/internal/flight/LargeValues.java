@@ -22,11 +22,14 @@ final class LargeValues {
     private static final AtomicLong TURNS_ENDED = new AtomicLong();
     private static final long STUCK_SECONDS = 10;
 
-    private static final Map<String, byte[]> IN_USE = Caffeine.newBuilder()
-            .weakValues()
-            .executor(Runnable::run)
-            .<String, byte[]>build()
-            .asMap();
+    /** A class of its own, so that small values never make the I/O thread load Caffeine. */
+    private static final class InUse {
+        static final Map<String, byte[]> BY_KEY = Caffeine.newBuilder()
+                .weakValues()
+                .executor(Runnable::run)
+                .<String, byte[]>build()
+                .asMap();
+    }
 
     private LargeValues() {}
 
@@ -34,7 +37,7 @@ final class LargeValues {
     static byte[] shared(String key, byte[] stored) {
         return stored.length < LEAST_BYTES
                 ? stored
-                : IN_USE.merge(key, stored, (earlier, later) -> Arrays.equals(earlier, later) ? earlier : later);
+                : InUse.BY_KEY.merge(key, stored, (earlier, later) -> Arrays.equals(earlier, later) ? earlier : later);
     }
 
     static <V extends @Nullable Object> V inTurn(byte[] stored, Supplier<V> decoding) {

@@ -7,7 +7,6 @@ import dev.baton.internal.redis.RedisLink;
 import dev.baton.internal.redis.Request;
 import dev.baton.internal.redis.Script;
 import io.lettuce.core.protocol.CommandType;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,6 @@ final class Reads implements Batcher.Protocol<Reads.Read> {
         private final int lane;
         private final String key;
         private final CompletableFuture<Stored> result = new CompletableFuture<>();
-        private int position;
 
         private Read(int lane, String key) {
             this.lane = lane;
@@ -61,14 +59,11 @@ final class Reads implements Batcher.Protocol<Reads.Read> {
 
     @Override
     public Request encode(List<Read> batch, long sentAt) {
-        Map<String, Integer> positions = new HashMap<>();
-        List<byte[]> keys = new ArrayList<>();
-        for (Read read : batch) {
-            read.position = positions.computeIfAbsent(read.key, key -> keys.size());
-            if (read.position == keys.size()) {
-                keys.add(read.key.getBytes(UTF_8));
-            }
-        }
+        List<byte[]> keys = batch.stream()
+                .map(read -> read.key)
+                .distinct()
+                .map(key -> key.getBytes(UTF_8))
+                .toList();
         int lane = batch.get(0).lane;
         Request request = withTtl
                 ? Request.script(lane, WITH_TTL, keys, Store.arguments(link.isCluster() ? 1 : 0), false)
@@ -78,9 +73,10 @@ final class Reads implements Batcher.Protocol<Reads.Read> {
 
     @Override
     public void complete(List<Read> batch, long sentAt, Request.Reply reply) {
+        // The reply has each key once, in the order of its first read.
         Map<String, Stored> byKey = new HashMap<>();
         for (Read read : batch) {
-            read.result.complete(byKey.computeIfAbsent(read.key, key -> storedFor(read, reply.values())));
+            read.result.complete(byKey.computeIfAbsent(read.key, key -> storedAt(byKey.size(), key, reply.values())));
         }
     }
 
@@ -89,9 +85,9 @@ final class Reads implements Batcher.Protocol<Reads.Read> {
         read.result.completeExceptionally(failure);
     }
 
-    private Stored storedFor(Read read, List<Object> values) {
+    private Stored storedAt(int position, String key, List<Object> values) {
         return new Stored(
-                values.get(read.position) instanceof byte[] bytes ? LargeValues.shared(read.key, bytes) : null,
-                withTtl ? (Long) values.get(values.size() / 2 + read.position) : 0);
+                values.get(position) instanceof byte[] bytes ? LargeValues.shared(key, bytes) : null,
+                withTtl ? (Long) values.get(values.size() / 2 + position) : 0);
     }
 }
